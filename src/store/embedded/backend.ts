@@ -1,0 +1,63 @@
+import { messages, PGlite, type PGliteOptions, protocol } from '@electric-sql/pglite'
+import type { Fault, Parameter, Reply, Table } from './messages.ts'
+
+const { serialize } = protocol
+
+/** PostgreSQL itself, spoken to in its wire protocol: one call per query, where PGlite makes six. */
+export class Backend {
+  readonly #pglite: PGlite
+  readonly #parser = new protocol.Parser()
+
+  private constructor(pglite: PGlite) {
+    this.#pglite = pglite
+  }
+
+  static async start(options: PGliteOptions, settings: string[]): Promise<Backend> {
+    const startParams = [
+      ...PGlite.defaultStartParams,
+      ...['timezone=UTC', ...settings].flatMap((setting) => ['-c', setting]),
+    ]
+    return new Backend(await PGlite.create({ ...options, startParams }))
+  }
+
+  get inTransaction(): boolean {
+    return this.#pglite.isInTransaction()
+  }
+
+  async run(text: string, values: Parameter[] = []): Promise<Reply> {
+    let table: Table = { columns: [], rows: [] }
+    let reading: Table = { columns: [], rows: [] }
+    let fault: Fault | undefined
+    const onMessage = (message: messages.BackendMessage): void => {
+      if (message instanceof messages.DataRowMessage) reading.rows.push(message.fields)
+      else if (message instanceof messages.RowDescriptionMessage) {
+        reading.columns = message.fields.map(({ name, dataTypeID }) => [name, dataTypeID])
+      } else if (message instanceof messages.CommandCompleteMessage) {
+        table = reading
+        reading = { columns: [], rows: [] }
+      } else if (message instanceof messages.DatabaseError) {
+        fault ??= { ...message, message: message.message }
+      }
+    }
+    await this.#pglite.execProtocolRawStream(toWire(text, values), {
+      syncToFs: false,
+      onRawData: (bytes) => this.#parser.parse(bytes.slice(), onMessage),
+    })
+    return fault ? { fault } : { table }
+  }
+
+  close(): Promise<void> {
+    return this.#pglite.close()
+  }
+}
+
+function toWire(text: string, values: Parameter[]): Uint8Array {
+  if (values.length === 0) return serialize.query(text)
+  return Buffer.concat([
+    serialize.parse({ text }),
+    serialize.bind({ values }),
+    serialize.describe({ type: 'P' }),
+    serialize.execute(),
+    serialize.sync(),
+  ])
+}
