@@ -1,4 +1,4 @@
-import { setMaxListeners } from 'node:events'
+import type { Socket } from 'node:net'
 import type { Agent } from 'undici'
 import { Exchange, type Limits, type Writes } from './fetch-exchange.ts'
 import { type FetchInput, signalOf, toOutgoing, toUrl } from './fetch-message.ts'
@@ -19,7 +19,10 @@ const CONNECT_TIMEOUT_MS = 10_000
 
 /** Keeps an engine's connections. Unlike the built-in `fetch`, it sends a request at most once. */
 export class HttpClient {
-  readonly #closing = new AbortController()
+  // Destroying the agent misses sockets that are still connecting. A shared `signal` would reach
+  // them, but Node 20 then keeps every socket in memory for as long as the signal lives.
+  readonly #sockets = new Set<Socket>()
+  #closed: Error | undefined
   #agent: Promise<Agent> | undefined
 
   wire(limits: Limits): Wire {
@@ -37,28 +40,29 @@ export class HttpClient {
 
   /** Drops every connection, those in use too. */
   async close(): Promise<void> {
-    this.#closing.abort(new Error('the engine has closed'))
-    await (await this.#agent)?.destroy(this.#closing.signal.reason)
+    this.#closed = new Error('the engine has closed')
+    await (await this.#agent)?.destroy(this.#closed)
+    for (const socket of this.#sockets) socket.destroy(this.#closed)
   }
 
   async #send(exchange: Exchange, input: FetchInput, init: RequestInit): Promise<void> {
     const url = toUrl(input)
     exchange.begin(url, signalOf(input, init))
     const outgoing = await toOutgoing(url, input, init, () => exchange.isOver)
-    this.#closing.signal.throwIfAborted()
+    if (this.#closed) throw this.#closed
     this.#agent ??= this.#open()
     exchange.dispatch(await this.#agent, outgoing)
   }
 
   async #open(): Promise<Agent> {
     // Loaded late, so that a program which sends nothing does not pay for it.
-    const { Agent } = await import('undici')
-    // Destroying the agent misses sockets that are still connecting; this signal reaches them.
-    const { signal } = this.#closing
-    setMaxListeners(0, signal)
+    const { Agent, buildConnector } = await import('undici')
+    const connect = buildConnector({ timeout: CONNECT_TIMEOUT_MS, allowH2: false })
     return new Agent({
-      connect: { timeout: CONNECT_TIMEOUT_MS, signal },
-      allowH2: false,
+      connect: (options, callback) => {
+        const socket = connect(options, callback) as unknown as Socket
+        this.#sockets.add(socket.once('close', () => this.#sockets.delete(socket)))
+      },
       pipelining: 1,
       // The attempt's time budget is the only clock.
       headersTimeout: 0,
