@@ -1,23 +1,18 @@
-import { messages, PGlite, type PGliteOptions, protocol } from '@electric-sql/pglite'
+import { messages, type PGlite, protocol } from '@electric-sql/pglite'
 import type { Fault, Parameter, Reply, Table } from './messages.ts'
 
 const { serialize } = protocol
 
-/** PostgreSQL itself, spoken to in its wire protocol: one call per query, where PGlite makes six. */
+// COPY FROM STDIN would read past the end of the request, which is fatal. Other queries ignore this.
+const NO_COPY_DATA = serialize.copyFail('the embedded database takes no COPY data; use INSERT')
+
+/** PostgreSQL itself, spoken to in its wire protocol, so that a query is one call into it. */
 export class Backend {
   readonly #pglite: PGlite
   readonly #parser = new protocol.Parser()
 
-  private constructor(pglite: PGlite) {
+  constructor(pglite: PGlite) {
     this.#pglite = pglite
-  }
-
-  static async start(options: PGliteOptions, settings: string[]): Promise<Backend> {
-    const startParams = [
-      ...PGlite.defaultStartParams,
-      ...['timezone=UTC', ...settings].flatMap((setting) => ['-c', setting]),
-    ]
-    return new Backend(await PGlite.create({ ...options, startParams }))
   }
 
   get inTransaction(): boolean {
@@ -41,7 +36,7 @@ export class Backend {
     }
     await this.#pglite.execProtocolRawStream(toWire(text, values), {
       syncToFs: false,
-      onRawData: (bytes) => this.#parser.parse(bytes.slice(), onMessage),
+      onRawData: (bytes) => this.#parser.parse(bytes, onMessage),
     })
     return fault ? { fault } : { table }
   }
@@ -52,7 +47,7 @@ export class Backend {
 }
 
 function toWire(text: string, values: Parameter[]): Uint8Array {
-  if (values.length === 0) return serialize.query(text)
+  if (values.length === 0) return Buffer.concat([serialize.query(text), NO_COPY_DATA])
   return Buffer.concat([
     serialize.parse({ text }),
     serialize.bind({ values }),

@@ -92,5 +92,10 @@ function toRequest(text: string, values: unknown[] | undefined, alone: boolean):
     throw invalidOption('The query', text, 'SQL as a string without NUL characters')
   }
   if (!Array.isArray(values ?? [])) throw invalidOption("The query's values", values, 'an array')
-  return { kind: 'query', text, values: Array.from(values ?? [], toParameter), alone }
+  return {
+    kind: 'query',
+    text: text.toWellFormed(),
+    values: Array.from(values ?? [], toParameter),
+    alone,
+  }
 }

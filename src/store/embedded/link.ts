@@ -26,6 +26,8 @@ export class Link {
       // The application's loaders and flags are not for this thread: --input-type would stop it.
       execArgv: [],
       env: { ...process.env, NODE_OPTIONS: '' },
+      // PostgreSQL must reach its own limit on recursion, a plain error, before V8 reaches this one.
+      resourceLimits: { stackSizeMb: 128 },
     })
     this.started = this.#nextReply()
     this.ended = this.#watch()
@@ -45,9 +47,12 @@ export class Link {
   #watch(): Promise<CertezaError> {
     let reason: CertezaError | undefined
     this.#worker.on('message', (reply: Reply) => {
-      if ('stopped' in reply) reason ??= new CertezaError(reply.stopped.code, reply.stopped.message)
-      else if ('table' in reply) this.#answered()?.resolve(reply.table)
-      else this.#answered()?.reject(this.#toError(reply.fault))
+      if ('table' in reply) this.#answered()?.resolve(reply.table)
+      else if ('fault' in reply) this.#answered()?.reject(this.#toError(reply.fault))
+      else {
+        const { code, message } = reply.stopped
+        reason ??= code ? new CertezaError(code, message) : this.#stopped(new Error(message))
+      }
     })
     this.#worker.on('error', (cause) => {
       reason ??= this.#stopped(cause)
@@ -75,7 +80,9 @@ export class Link {
   }
 
   #stopped(cause: Error): CertezaError {
-    const message = `${this.#name} stopped: ${cause.message}. Restart the process to open it again.`
+    const message =
+      `${this.#name} has stopped: ${cause.message}. Check that the disk has room, and restart ` +
+      'the process. If its files are damaged, restore the folder from a backup.'
     return new CertezaError('database_unavailable', message, { cause })
   }
 }

@@ -28,6 +28,8 @@ export interface Fault {
 
 /** One for the start, then one for each request, in order. `stopped` is the thread's last word. */
 export type Reply =
-  { table: Table } | { fault: Fault } | { stopped: { code: ErrorCode; message: string } }
+  | { table: Table }
+  | { fault: Fault }
+  | { stopped: { code: ErrorCode | undefined; message: string } }
 
 export const NO_ROWS: Reply = { table: { columns: [], rows: [] } }

@@ -6,7 +6,7 @@ type Module = postgresMod.PostgresMod
 
 /** The parts of Emscripten's NODEFS that the hook needs. They are why PGlite's version is pinned. */
 interface HostFiles {
-  stream_ops: { fsync?(stream: { nfd: number; node: { mode: number } }): number }
+  stream_ops: { fsync?(stream: { nfd: number }): number }
   tryFSOperation(operation: () => void): void
 }
 
@@ -17,10 +17,26 @@ export class SyncedFS extends NodeFS {
   }
 }
 
+export function syncPath(path: string): void {
+  const descriptor = fs.openSync(path, fs.statSync(path).isDirectory() ? 'r' : 'r+')
+  try {
+    sync(descriptor)
+  } finally {
+    fs.closeSync(descriptor)
+  }
+}
+
 function addFsync(module: Module): void {
   const files = module.NODEFS as unknown as HostFiles
   files.stream_ops.fsync = ({ nfd }) => {
-    files.tryFSOperation(() => fs.fsyncSync(nfd))
+    // A failure reaches PostgreSQL as an errno, and it stops rather than acknowledge the commit.
+    files.tryFSOperation(() => sync(nfd))
     return 0
   }
+}
+
+function sync(descriptor: number): void {
+  // Windows cannot sync a directory.
+  if (process.platform === 'win32' && fs.fstatSync(descriptor).isDirectory()) return
+  fs.fsyncSync(descriptor)
 }

@@ -1,32 +1,67 @@
-import { mkdirSync } from 'node:fs'
-import { join } from 'node:path'
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
+import { CertezaError, toError } from '../../core/errors.ts'
 import { Backend } from './backend.ts'
+import { claimFolder } from './folder.ts'
 import { type Launch, NO_ROWS, type Reply, type Request } from './messages.ts'
+import { startPostgres } from './start.ts'
 import { SyncedFS } from './synced-fs.ts'
+import { emptyDatabase } from './template.ts'
+import { Upkeep } from './upkeep.ts'
 
-async function serve(port: MessagePort, { folder }: Launch): Promise<void> {
-  if (folder) mkdirSync(folder, { recursive: true, mode: 0o700 })
-  const backend = await (folder
-    ? Backend.start({ fs: new SyncedFS(join(folder, 'postgres')) }, [
-        'fsync=on',
-        'wal_sync_method=fsync',
-      ])
-    : Backend.start({}, []))
+const port = parentPort as MessagePort
+const { folder } = workerData as Launch
+
+// The default method is fdatasync, which Emscripten ignores and offers no hook for.
+const ON_DISK = ['fsync=on', 'wal_sync_method=fsync']
+// The files are in memory already, so a large cache of them would only slow the start.
+const IN_MEMORY = ['fsync=off', 'shared_buffers=16MB']
+
+const LEFT_OPEN: Reply = {
+  fault: {
+    code: '25000',
+    severity: 'ERROR',
+    message: 'This query left a transaction open, so it was rolled back. Use engine.transaction.',
+  },
+}
+
+async function serve(): Promise<void> {
+  const pglite = await (folder === undefined
+    ? startPostgres({ loadDataDir: await emptyDatabase() }, IN_MEMORY, stop)
+    : startPostgres({ fs: new SyncedFS(await claimFolder(folder)) }, ON_DISK, stop))
+  const backend = new Backend(pglite)
   let last = Promise.resolve()
-  port.on('message', (request: Request) => {
-    last = last.then(async () => port.postMessage(await answer(backend, request)))
-  })
+  const inOrder = (work: () => Promise<void>): void => {
+    last = last.then(work).catch(stop)
+  }
+  const upkeep: Upkeep = new Upkeep(backend, () => inOrder(() => upkeep.tend()))
+  await upkeep.tend()
+  port.on('message', (request: Request) =>
+    inOrder(async () => {
+      port.postMessage(await answer(backend, request))
+      await upkeep.tend()
+    }),
+  )
   port.postMessage(NO_ROWS)
 }
 
 async function answer(backend: Backend, request: Request): Promise<Reply> {
-  const reply = request.kind === 'query' ? await backend.run(request.text, request.values) : NO_ROWS
-  if (request.kind === 'query' && !request.alone) return reply
+  if (request.kind === 'query') {
+    const reply = await backend.run(request.text, request.values)
+    if (!request.alone || !backend.inTransaction) return reply
+    await backend.run('ROLLBACK')
+    return 'fault' in reply ? reply : LEFT_OPEN
+  }
   if (backend.inTransaction) await backend.run('ROLLBACK')
-  if (request.kind !== 'close') return reply
+  if (request.kind === 'rollback') return NO_ROWS
   await backend.close()
   process.exit()
 }
 
-if (parentPort) void serve(parentPort, workerData)
+/** In a worker, process.exit ends only the thread. */
+function stop(reason: unknown): never {
+  const code = reason instanceof CertezaError ? reason.code : undefined
+  port.postMessage({ stopped: { code, message: toError(reason).message } } satisfies Reply)
+  process.exit(1)
+}
+
+serve().catch(stop)

@@ -6,8 +6,10 @@ const { BOOL, INT4, INT8, FLOAT8, JSON: JSON_TEXT, JSONB, TIMESTAMPTZ } = pg.typ
 
 export function toParameter(value: unknown): Parameter {
   const prepared = prepareValue(value)
+  // PGlite miscounts the bytes of a lone surrogate, which pg sends as U+FFFD.
+  if (typeof prepared === 'string') return prepared.toWellFormed()
   // A view would take its whole backing buffer to the other thread.
-  return prepared instanceof Uint8Array ? new Uint8Array(prepared) : prepared
+  return prepared && new Uint8Array(prepared)
 }
 
 export function toRows<Row>({ columns, rows }: Table): Row[] {
