@@ -1,0 +1,6 @@
+export { type HttpEffectOptions, httpEffect } from './http.ts'
+export type { HttpLookup } from './http-lookup.ts'
+export type { Meaning, Reply } from './reply.ts'
+export { type StripeEffectOptions, stripeEffect } from './stripe.ts'
+export type { StripeParams } from './stripe-form.ts'
+export type { StripeObject } from './stripe-reply.ts'
