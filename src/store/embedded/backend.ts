@@ -1,5 +1,5 @@
 import { messages, type PGlite, protocol } from '@electric-sql/pglite'
-import type { Fault, Parameter, Reply, Table } from './messages.ts'
+import { type Fault, NO_ROWS, type Parameter, type Reply, type Table } from './messages.ts'
 
 const { serialize } = protocol
 
@@ -20,7 +20,7 @@ export class Backend {
   }
 
   async run(text: string, values: Parameter[] = []): Promise<Reply> {
-    let table: Table = { columns: [], rows: [] }
+    let table = NO_ROWS
     let reading: Table = { columns: [], rows: [] }
     let fault: Fault | undefined
     const onMessage = (message: messages.BackendMessage): void => {

@@ -3,22 +3,22 @@ import { CertezaError } from '../../core/errors.ts'
 import { invalidOption } from '../../core/options.ts'
 import type { Driver, Session } from '../driver.ts'
 import { Link } from './link.ts'
-import type { Launch, Request } from './messages.ts'
+import type { Request } from './messages.ts'
 import { Turns } from './turns.ts'
 import { toParameter, toRows } from './values.ts'
 
 /** Opens the database in `folder`, creating both if need be. One opener at a time may have it. */
 export function openEmbedded(folder: string): Promise<Driver> {
-  return open({ folder: resolve(folder) })
+  return open(resolve(folder))
 }
 
 /** A new, empty database that is gone once closed. */
 export function openInMemory(): Promise<Driver> {
-  return open({})
+  return open()
 }
 
-async function open(launch: Launch): Promise<Driver> {
-  const link = new Link(launch)
+async function open(folder?: string): Promise<Driver> {
+  const link = new Link(folder)
   await link.started
   return new EmbeddedDriver(link)
 }

@@ -2,9 +2,9 @@ import fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { CertezaError, show } from '../../core/errors.ts'
 import { initialise } from './initialise.ts'
+import { canOpen, PGLITE_VERSION } from './installed.ts'
 import { lock, nameHolder } from './lock.ts'
 import { syncPath } from './synced-fs.ts'
-import { canOpen, PGLITE_VERSION } from './version.ts'
 
 const VERSION_FILE = 'PGLITE_VERSION'
 const NOT_A_FOLDER = ['EEXIST', 'ENOTDIR']

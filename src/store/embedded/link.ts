@@ -2,12 +2,22 @@ import { createRequire } from 'node:module'
 import { Worker } from 'node:worker_threads'
 import pg from 'pg'
 import { CertezaError } from '../../core/errors.ts'
-import type { Fault, Launch, Reply, Request, Table } from './messages.ts'
+import {
+  type Fault,
+  type Launch,
+  NO_ROWS,
+  type Reply,
+  type Request,
+  type Table,
+} from './messages.ts'
 
 interface Pending {
   resolve(table: Table): void
   reject(error: Error): void
 }
+
+// Handed from thread to thread: it halves the work of each further start in a test suite.
+let compiled: object | undefined
 
 /** The application's end of the database thread, which answers requests in the order sent. */
 export class Link {
@@ -19,10 +29,10 @@ export class Link {
   readonly #pending: Pending[] = []
   #end: CertezaError | undefined
 
-  constructor(launch: Launch) {
-    this.#name = `The embedded database in ${launch.folder ?? 'memory'}`
+  constructor(folder: string | undefined) {
+    this.#name = `The embedded database in ${folder ?? 'memory'}`
     this.#worker = new Worker(createRequire(import.meta.url).resolve('#embedded-thread'), {
-      workerData: launch,
+      workerData: { folder, compiled } satisfies Launch,
       // The application's loaders and flags are not for this thread: --input-type would stop it.
       execArgv: [],
       env: { ...process.env, NODE_OPTIONS: '' },
@@ -49,7 +59,10 @@ export class Link {
     this.#worker.on('message', (reply: Reply) => {
       if ('table' in reply) this.#answered()?.resolve(reply.table)
       else if ('fault' in reply) this.#answered()?.reject(this.#toError(reply.fault))
-      else {
+      else if ('started' in reply) {
+        compiled = reply.started.compiled
+        this.#answered()?.resolve(NO_ROWS)
+      } else {
         const { code, message } = reply.stopped
         reason ??= code ? new CertezaError(code, message) : this.#stopped(new Error(message))
       }

@@ -3,6 +3,8 @@ import type { ErrorCode } from '../../core/errors.ts'
 /** What the thread is started with. Without a folder, the database lives in memory. */
 export interface Launch {
   folder?: string
+  /** PostgreSQL as an earlier thread compiled it. */
+  compiled?: object
 }
 
 export type Parameter = string | Uint8Array | null
@@ -26,10 +28,11 @@ export interface Fault {
   severity?: string
 }
 
-/** One for the start, then one for each request, in order. `stopped` is the thread's last word. */
+/** `started`, then one for each request, in order. `stopped` is the thread's last word. */
 export type Reply =
+  | { started: { compiled: object } }
   | { table: Table }
   | { fault: Fault }
   | { stopped: { code: ErrorCode | undefined; message: string } }
 
-export const NO_ROWS: Reply = { table: { columns: [], rows: [] } }
+export const NO_ROWS: Table = { columns: [], rows: [] }

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { threadId } from 'node:worker_threads'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { initialise } from './initialise.ts'
-import { PGLITE_VERSION } from './version.ts'
+import { PGLITE_VERSION } from './installed.ts'
 
 /** An empty database as a tar file. Making one takes seconds, so each user keeps one on disk. */
 export async function emptyDatabase(): Promise<Blob> {

@@ -2,6 +2,7 @@ import { type MessagePort, parentPort, workerData } from 'node:worker_threads'
 import { CertezaError, toError } from '../../core/errors.ts'
 import { Backend } from './backend.ts'
 import { claimFolder } from './folder.ts'
+import { compilePostgres } from './installed.ts'
 import { type Launch, NO_ROWS, type Reply, type Request } from './messages.ts'
 import { startPostgres } from './start.ts'
 import { SyncedFS } from './synced-fs.ts'
@@ -9,7 +10,6 @@ import { emptyDatabase } from './template.ts'
 import { Upkeep } from './upkeep.ts'
 
 const port = parentPort as MessagePort
-const { folder } = workerData as Launch
 
 // The default method is fdatasync, which Emscripten ignores and offers no hook for.
 const ON_DISK = ['fsync=on', 'wal_sync_method=fsync']
@@ -24,11 +24,17 @@ const LEFT_OPEN: Reply = {
   },
 }
 
-async function serve(): Promise<void> {
-  const pglite = await (folder === undefined
-    ? startPostgres({ loadDataDir: await emptyDatabase() }, IN_MEMORY, stop)
-    : startPostgres({ fs: new SyncedFS(await claimFolder(folder)) }, ON_DISK, stop))
-  const backend = new Backend(pglite)
+async function serve(launch: Launch): Promise<void> {
+  const { folder } = launch
+  const source =
+    folder === undefined
+      ? { loadDataDir: await emptyDatabase() }
+      : { fs: new SyncedFS(await claimFolder(folder)) }
+  const compiled = launch.compiled ?? compilePostgres()
+  const settings = folder === undefined ? IN_MEMORY : ON_DISK
+  const backend = new Backend(
+    await startPostgres({ ...source, pgliteWasmModule: compiled }, settings, stop),
+  )
   let last = Promise.resolve()
   const inOrder = (work: () => Promise<void>): void => {
     last = last.then(work).catch(stop)
@@ -41,7 +47,7 @@ async function serve(): Promise<void> {
       await upkeep.tend()
     }),
   )
-  port.postMessage(NO_ROWS)
+  port.postMessage({ started: { compiled } } satisfies Reply)
 }
 
 async function answer(backend: Backend, request: Request): Promise<Reply> {
@@ -52,7 +58,7 @@ async function answer(backend: Backend, request: Request): Promise<Reply> {
     return 'fault' in reply ? reply : LEFT_OPEN
   }
   if (backend.inTransaction) await backend.run('ROLLBACK')
-  if (request.kind === 'rollback') return NO_ROWS
+  if (request.kind === 'rollback') return { table: NO_ROWS }
   await backend.close()
   process.exit()
 }
@@ -64,4 +70,4 @@ function stop(reason: unknown): never {
   process.exit(1)
 }
 
-serve().catch(stop)
+serve(workerData).catch(stop)
