@@ -1,8 +1,6 @@
-import pg from 'pg'
 import { prepareValue } from 'pg/lib/utils.js'
+import { parserOf } from '../parsers.ts'
 import type { Parameter, Table } from './messages.ts'
-
-const { BOOL, INT4, INT8, FLOAT8, JSON: JSON_TEXT, JSONB, TIMESTAMPTZ } = pg.types.builtins
 
 export function toParameter(value: unknown): Parameter {
   const prepared = prepareValue(value)
@@ -21,13 +19,4 @@ export function toRows<Row>({ columns, rows }: Table): Row[] {
     })
     return Object.fromEntries(entries)
   })
-}
-
-// The types that the engine reads do not depend on pg's global parsers, which anyone may change.
-function parserOf(type: number): (text: string) => unknown {
-  if (type === INT4 || type === INT8 || type === FLOAT8) return Number
-  if (type === JSON_TEXT || type === JSONB) return JSON.parse
-  if (type === TIMESTAMPTZ) return (text) => new Date(text)
-  if (type === BOOL) return (text) => text === 't'
-  return pg.types.getTypeParser(type)
 }

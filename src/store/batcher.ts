@@ -1,0 +1,97 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Database } from './database.ts'
+import { isContention, isOutage, repeatDelayMs } from './faults.ts'
+
+const MOST_ITEMS = 500
+export const MOST_BATCH_CHARACTERS = 4_000_000
+
+interface Waiting<Item, Result> {
+  item: Item
+  giveUpAt: number
+  resolve(result: Result): void
+  reject(error: unknown): void
+}
+
+export interface BatcherOptions<Item, Result> {
+  /** Writes all the items in one commit and answers for each, in order. Must be safe to repeat. */
+  flush(items: Item[]): Promise<Result[]>
+  size?(item: Item): number
+  /** How long an item waits for a database that is away. Default: until it is back. */
+  patienceMs?: number
+}
+
+/**
+ * Group commit. It flushes as soon as it is idle and gathers while a flush is in flight, so no
+ * timer adds latency. A batch that fails is split beside the main lane until the bad item is alone.
+ */
+export class Batcher<Item, Result> {
+  readonly #database: Database
+  readonly #options: BatcherOptions<Item, Result>
+  #gathering: Waiting<Item, Result>[][] = []
+  #lastSize = 0
+  #draining = false
+
+  constructor(database: Database, options: BatcherOptions<Item, Result>) {
+    this.#database = database
+    this.#options = options
+  }
+
+  add(item: Item): Promise<Result> {
+    const size = this.#options.size?.(item) ?? 0
+    let batch = this.#gathering.at(-1)
+    if (!batch || batch.length >= MOST_ITEMS || this.#lastSize + size > MOST_BATCH_CHARACTERS) {
+      batch = []
+      this.#gathering.push(batch)
+      this.#lastSize = 0
+    }
+    this.#lastSize += size
+    if (!this.#draining) setImmediate(() => void this.#drain())
+    this.#draining = true
+    const giveUpAt = performance.now() + (this.#options.patienceMs ?? Infinity)
+    return new Promise((resolve, reject) => batch.push({ item, giveUpAt, resolve, reject }))
+  }
+
+  async #drain(): Promise<void> {
+    for (let batch = this.#gathering.shift(); batch; batch = this.#gathering.shift()) {
+      const failure = await this.#flush(batch)
+      if (failure) void this.#isolate(batch, failure.error)
+    }
+    this.#draining = false
+  }
+
+  async #flush(batch: Waiting<Item, Result>[]): Promise<{ error: unknown } | undefined> {
+    for (let failures = 0; ; failures++) {
+      try {
+        const results = await this.#options.flush(batch.map(({ item }) => item))
+        for (const [index, { resolve }] of batch.entries()) resolve(results[index] as Result)
+        return undefined
+      } catch (error) {
+        if (!this.#database.waitsOut(error, batch.at(-1)?.giveUpAt ?? 0)) return { error }
+      }
+      await sleep(repeatDelayMs(failures))
+    }
+  }
+
+  async #isolate(batch: Waiting<Item, Result>[], error: unknown): Promise<void> {
+    if (batch.length > 1 && !isOutage(error)) {
+      const middle = batch.length >> 1
+      for (const half of [batch.slice(0, middle), batch.slice(middle)]) {
+        const failure = await this.#flush(half)
+        if (failure) await this.#isolate(half, failure.error)
+      }
+    } else if (isContention(error)) {
+      void this.#outwait(batch)
+    } else {
+      for (const { reject } of batch) reject(error)
+    }
+  }
+
+  async #outwait(alone: Waiting<Item, Result>[]): Promise<void> {
+    for (let failures = 0; ; failures++) {
+      await sleep(repeatDelayMs(failures))
+      const failure = await this.#flush(alone)
+      if (!failure) return
+      if (!isContention(failure.error)) return this.#isolate(alone, failure.error)
+    }
+  }
+}

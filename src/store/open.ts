@@ -1,0 +1,31 @@
+import type { Pool } from 'pg'
+import { CertezaError } from '../core/errors.ts'
+import { checkOptions, checkText } from '../core/options.ts'
+import type { Driver } from './driver.ts'
+import { PostgresDriver } from './postgres.ts'
+
+/** A `postgres://` URL, a `pg` Pool, or the folder of the embedded database. */
+export type DatabaseLocation = string | Pool | { folder: string }
+
+export async function openDriver(location: DatabaseLocation): Promise<Driver> {
+  if (typeof location === 'string' && /^postgres(ql)?:\/\//.test(location)) {
+    if (URL.canParse(location.replace('@/', '@localhost/'))) return new PostgresDriver(location)
+    throw badLocation('is not a valid URL; percent-encode any #, / or ? in its password')
+  }
+  // The text is not shown: it may hold a password.
+  if (typeof location === 'string') throw badLocation('does not begin with postgres://')
+  if (typeof location !== 'object' || location === null) throw badLocation('is missing')
+  if ('totalCount' in location) return new PostgresDriver(location)
+  if ('query' in location) throw badLocation('is a single connection')
+  checkOptions('database', location, ['folder'])
+  const { openEmbedded } = await import('./embedded/driver.ts')
+  return openEmbedded(checkText('database.folder', location.folder, 4096))
+}
+
+function badLocation(fault: string): CertezaError {
+  return new CertezaError(
+    'invalid_option',
+    `The database option ${fault}. Give a postgres:// URL, a pg Pool, ` +
+      `or { folder: '.certeza' } for the embedded database.`,
+  )
+}
