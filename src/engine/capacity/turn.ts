@@ -1,0 +1,131 @@
+import { routine } from '../../store/routine.ts'
+import { postMessages } from '../journal/messages.ts'
+import { HAS_WORKER } from '../queue/lanes.ts'
+import type { Capacity } from './definition.ts'
+
+export interface Ticket {
+  job: string
+  step: string
+  tenant: string
+  /** Tells this stay from an earlier owner's, whose late leaving must not free the slot. */
+  token: string
+}
+
+export type Move = Ticket & ({ move: 'enter' | 'leave' } | { move: 'refused'; holdMs: number })
+
+interface Turn {
+  name: string
+  /** Absent when only time has passed. */
+  limits?: Capacity
+  leaseMs: number
+  moves: Move[]
+}
+
+interface TurnResult {
+  /** Tokens. */
+  admitted: string[]
+  woken: string[]
+  dueInMs: number | null
+}
+
+// A slot is kept this long for a job that was called. After that the line goes on without it, and
+// it has its old place again when it comes.
+const CALL_MS = 5000
+
+const NEXT_IN_LINE = (after: string): string => `
+  SELECT * INTO ticket FROM certeza.capacity_tickets
+  WHERE capacity = cap.name AND state = 'waiting' AND tenant > ${after} ORDER BY tenant, arrival LIMIT 1`
+
+const SAME_TICKET = 't.job_id = m.job AND t.step = m.step'
+
+/**
+ * Applies moves to one capacity and advances its line, under the lock of its row. A ticket is first
+ * called, which reserves room and wakes its job, and counts against the rate only when it enters:
+ * counted at the call, jobs that woke late would begin in a burst.
+ */
+export const takeTurn = routine<Turn, TurnResult>(
+  'capacity_turn',
+  `DECLARE cap certeza.capacities; m record; ticket record; now timestamptz; window_start timestamptz;
+     room int; present boolean; calls jsonb := '{}'; admitted jsonb := '[]'; woken jsonb;
+   BEGIN
+     INSERT INTO certeza.capacities (name) VALUES (p->>'name') ON CONFLICT DO NOTHING;
+     SELECT * INTO cap FROM certeza.capacities WHERE name = p->>'name' FOR UPDATE;
+     -- The statement's own time may be older than the lock, which would backdate entries.
+     now := certeza.now() + date_trunc('milliseconds', clock_timestamp() - statement_timestamp());
+     IF p ? 'limits' THEN
+       cap.slots := p #>> '{limits,slots}';
+       cap.rate_count := p #>> '{limits,rate,count}';
+       cap.rate_per_ms := p #>> '{limits,rate,perMs}';
+     END IF;
+
+     FOR m IN SELECT * FROM jsonb_to_recordset(p->'moves')
+       moves (job uuid, step text, tenant text, token uuid, move text, "holdMs" bigint)
+     LOOP
+       IF m.move = 'leave' THEN
+         DELETE FROM certeza.capacity_tickets t WHERE ${SAME_TICKET} AND (t.token = m.token OR t.state <> 'inside');
+       ELSIF m.move = 'refused' THEN
+         UPDATE certeza.capacity_tickets t SET state = 'waiting', expires_at = NULL
+         WHERE ${SAME_TICKET} AND t.token = m.token;
+         cap.held_until := greatest(cap.held_until, now + m."holdMs" * interval '1 millisecond');
+       ELSE
+         INSERT INTO certeza.capacity_tickets AS t (job_id, step, capacity, tenant, state, token)
+         VALUES (m.job, m.step, cap.name, m.tenant, 'waiting', m.token)
+         ON CONFLICT (job_id, step) DO UPDATE SET token = m.token, capacity = cap.name, (state, expires_at) = (
+           SELECT CASE WHEN keeps THEN t.state ELSE 'waiting' END, CASE WHEN keeps THEN t.expires_at END
+           FROM (SELECT t.capacity = cap.name AND t.expires_at > now AND
+                        (t.state = 'inside' AND t.token = m.token OR
+                         t.state = 'called' AND coalesce(cap.held_until <= now, true))) room (keeps));
+       END IF;
+     END LOOP;
+
+     DELETE FROM certeza.capacity_tickets WHERE capacity = cap.name AND expires_at <= now AND state = 'inside';
+     UPDATE certeza.capacity_tickets SET state = 'away', expires_at = NULL WHERE capacity = cap.name AND expires_at <= now;
+     window_start := now - coalesce(cap.rate_per_ms, 0) * interval '1 millisecond';
+     DELETE FROM certeza.capacity_entries WHERE capacity = cap.name AND at <= window_start;
+
+     SELECT least(cap.slots - count(*), cap.rate_count - count(*) FILTER (WHERE state = 'called')
+                  - (SELECT count(*) FROM certeza.capacity_entries WHERE capacity = cap.name AND at > window_start))
+     INTO room FROM certeza.capacity_tickets WHERE capacity = cap.name AND expires_at > now;
+
+     WHILE room > 0 AND coalesce(cap.held_until <= now, true) LOOP
+       ${NEXT_IN_LINE('cap.last_tenant')};
+       IF NOT FOUND THEN ${NEXT_IN_LINE("''")}; END IF;
+       EXIT WHEN NOT FOUND;
+       SELECT q.paused IS NULL AND (q.state = 'running' OR ${HAS_WORKER}) INTO present
+       FROM certeza.queue q WHERE q.id = ticket.job_id;
+       IF NOT FOUND THEN
+         DELETE FROM certeza.capacity_tickets WHERE job_id = ticket.job_id AND step = ticket.step;
+         CONTINUE;
+       END IF;
+       UPDATE certeza.capacity_tickets SET state = CASE WHEN present THEN 'called' ELSE 'away' END,
+         expires_at = CASE WHEN present THEN now + interval '${CALL_MS} milliseconds' END
+       WHERE job_id = ticket.job_id AND step = ticket.step;
+       calls := calls || jsonb_build_object(
+         ticket.token, jsonb_build_object('runId', ticket.job_id, 'kind', 'capacity', 'name', ticket.step));
+       IF present THEN room := room - 1; cap.last_tenant := ticket.tenant; END IF;
+     END LOOP;
+
+     FOR m IN SELECT * FROM jsonb_to_recordset(p->'moves') moves (job uuid, step text, tenant text, token uuid, move text)
+       WHERE move = 'enter'
+     LOOP
+       UPDATE certeza.capacity_tickets t
+       SET state = 'inside', expires_at = now + (p->'leaseMs')::int * interval '1 millisecond'
+       WHERE ${SAME_TICKET} AND t.token = m.token AND t.state IN ('called', 'inside');
+       CONTINUE WHEN NOT FOUND;
+       admitted := admitted || to_jsonb(m.token);
+       calls := calls - m.token::text;
+       IF cap.rate_count IS NOT NULL THEN INSERT INTO certeza.capacity_entries VALUES (cap.name, m.tenant, now); END IF;
+     END LOOP;
+     woken := ${postMessages}((SELECT coalesce(jsonb_agg(value), '[]') FROM jsonb_each(calls)));
+
+     ${NEXT_IN_LINE("''")};
+     cap.due_at := CASE WHEN NOT FOUND THEN NULL WHEN cap.held_until > now THEN cap.held_until ELSE least(
+       (SELECT min(expires_at) FROM certeza.capacity_tickets WHERE capacity = cap.name),
+       (SELECT min(at) FROM certeza.capacity_entries WHERE capacity = cap.name) + cap.rate_per_ms * interval '1 millisecond') END;
+     UPDATE certeza.capacities
+     SET (slots, rate_count, rate_per_ms, held_until, last_tenant, due_at) =
+         (cap.slots, cap.rate_count, cap.rate_per_ms, cap.held_until, cap.last_tenant, cap.due_at)
+     WHERE name = cap.name;
+     RETURN jsonb_build_object('admitted', admitted, 'woken', woken, 'dueInMs', certeza.ms(cap.due_at) - certeza.ms(now));
+   END`,
+)

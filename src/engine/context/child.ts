@@ -1,0 +1,81 @@
+import { encode } from '../../core/codec.ts'
+import { derivedId } from '../../core/ids.ts'
+import { storeError } from '../../core/stored-error.ts'
+import type { Entry, Outcome } from '../journal/entries.ts'
+import { outcomeOf } from '../journal/messages.ts'
+import type { Absorbed, NewRun } from '../runs/start.ts'
+import { newRun, type Placement, started } from '../runs/start-options.ts'
+import type { Workflow } from '../runs/workflow.ts'
+import type { Operation } from './operation.ts'
+import { topic } from './waits.ts'
+
+export interface Offspring {
+  workflow: Workflow
+  input: unknown
+  placement: Placement
+}
+
+export async function performChild(operation: Operation, child: Offspring): Promise<void> {
+  const { step, shielded, stage } = operation
+  const began =
+    operation.lastNote ??
+    (await begin(operation, child, { attached: true, shielded, rootId: stage.job.run.rootId }))
+  if (!began) return
+  const runId = began.detail?.id as string
+  await operation.finish(
+    outcomeOf(await operation.message({ kind: 'child', step, runId }, topic('child', step))),
+  )
+}
+
+export async function performStart(operation: Operation, detached: Offspring): Promise<void> {
+  const { run } = operation.stage.job
+  // With no rule of its own, its place in the family is its key, so a rerun finds it again.
+  const rule = detached.placement.rule ? {} : ({ rule: 'step', key: scopeOf(operation) } as const)
+  const began =
+    operation.lastNote ?? (await begin(operation, detached, { ...rule, originId: run.rootId }))
+  if (!began) return
+  const { id, proposed } = began.detail ?? {}
+  const value = encode('The start', { id, created: id === proposed })
+  await operation.finish({ event: 'completed', value, detail: { id } })
+}
+
+/** The same for this call in every rerun, so the effects of what it starts are the same intents. */
+function scopeOf({ kind, step, stage }: Operation): string {
+  return derivedId(stage.job.run.scope, `${kind}:${step}`)
+}
+
+/** Starts the run. If it is refused, that is recorded as the outcome and nothing comes back. */
+async function begin(
+  operation: Operation,
+  { workflow, input, placement }: Offspring,
+  ties: Partial<NewRun>,
+): Promise<Entry | undefined> {
+  const { job, host } = operation.stage
+  const refuse = async (error: unknown): Promise<undefined> => {
+    const outcome: Outcome = { event: 'failed', detail: { error: storeError(error) } }
+    await operation.finish(outcome)
+  }
+  const family = {
+    parentId: job.id,
+    parentStep: operation.step,
+    scope: scopeOf(operation),
+    ...ties,
+  }
+  const run = await newRun(workflow, input, { tenant: job.tenant, ...placement, ...family }).catch(
+    refuse,
+  )
+  if (!run) return undefined
+  const note = { event: 'began', detail: { id: run.id, proposed: run.id } } as const
+  const { entry, receipt } = await operation.write(
+    host.writers.children,
+    note,
+    { ref: run.id, run },
+    run.input.length,
+  )
+  try {
+    const { id } = started(run, receipt.results?.[run.id] as Absorbed[string] | undefined)
+    return { ...entry, detail: { ...note.detail, id } }
+  } catch (error) {
+    return refuse(error)
+  }
+}

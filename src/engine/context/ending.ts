@@ -1,0 +1,43 @@
+import { encode } from '../../core/codec.ts'
+import { storeError } from '../../core/stored-error.ts'
+import { disarm } from '../control/cancel.ts'
+import { ownJobs } from '../queue/own.ts'
+import { announceFinish, cancelledEnding, type Ending, finishRuns } from '../runs/finish.ts'
+import type { Stage } from './operation.ts'
+
+export function completed(workflow: string, output: unknown): Ending {
+  try {
+    return { status: 'completed', output: encode(`The output of workflow "${workflow}"`, output) }
+  } catch (error) {
+    return failed(error)
+  }
+}
+
+export function failed(error: unknown): Ending {
+  return { status: 'failed', error: storeError(error) }
+}
+
+/** Commits the run's end. `looseEnds` says that some calls are still out, such as a race's losers. */
+export async function commitEnding(
+  { job, host, outbox }: Stage,
+  given: Ending,
+  looseEnds: boolean,
+): Promise<void> {
+  const { id, fence } = job
+  const { database, writers } = host
+  // A cancelled run ends as cancelled whatever its code makes of it; a failed cleanup is the cause.
+  const cause = given.error?.name === 'Cancelled' ? undefined : (given.error ?? undefined)
+  const ending = job.cancelled ? cancelledEnding(id, cause) : given
+  if (!looseEnds) {
+    await outbox.write(writers.finish, ending, ending.output?.length)
+    return
+  }
+  await outbox.sent()
+  await database.persist(() =>
+    database.transaction(async (sql) => {
+      if (!(id in (await sql.call(ownJobs, { [id]: { fence } })))) return
+      await disarm(sql, [id], 'ended')
+      await announceFinish(sql, await sql.call(finishRuns, { [id]: { fence, items: [ending] } }))
+    }),
+  )
+}

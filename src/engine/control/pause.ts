@@ -1,0 +1,80 @@
+import { CertezaError } from '../../core/errors.ts'
+import type { Database, Sql } from '../../store/database.ts'
+import { reconsiderEffectsOf } from '../effects/intents.ts'
+import { post } from '../journal/messages.ts'
+import type { Ownership } from '../queue/own.ts'
+import { parkJobs } from '../queue/park.ts'
+import type { Author } from '../runs/author.ts'
+import { type Confinement, lockLiveRun } from '../runs/locate.ts'
+
+export type PauseCause = 'Requested' | 'ReplayMismatch' | 'IntentMismatch' | 'CrashLoop' | 'Stalled'
+
+export interface Pause extends Author {
+  cause: PauseCause
+  message: string
+}
+
+/** Steps in flight finish; nothing new starts. Pausing a paused run changes nothing. */
+export async function pauseRun(
+  sql: Sql,
+  tenant: Confinement,
+  id: string,
+  author: Author,
+): Promise<void> {
+  const run = await lockLiveRun(sql, tenant, id, 'paused')
+  if (run.paused) return
+  await markPaused(sql, run.id, {
+    cause: 'Requested',
+    message: 'It was paused on request.',
+    ...author,
+  })
+}
+
+/** The run's owner found that it cannot go on, and gives it up. */
+export function pauseOwned(
+  database: Database,
+  { id, fence }: Ownership,
+  pause: Pause,
+): Promise<void> {
+  return database.persist(() =>
+    database.transaction(async (sql) => {
+      const { revisions } = await sql.call(parkJobs, { [id]: { fence, items: [{}] } })
+      if (id in revisions) await markPaused(sql, id, pause)
+    }),
+  )
+}
+
+async function markPaused(sql: Sql, id: string, pause: Pause): Promise<void> {
+  await sql.rows('UPDATE certeza.queue SET paused = $2::jsonb WHERE id = $1', [
+    id,
+    JSON.stringify(pause),
+  ])
+  await post(sql, [
+    {
+      runId: id,
+      kind: 'run',
+      name: 'paused',
+      detail: { by: pause.by, note: pause.note, cause: pause.cause },
+    },
+  ])
+}
+
+export async function resumeRun(
+  sql: Sql,
+  tenant: Confinement,
+  id: string,
+  author: Author,
+): Promise<void> {
+  const run = await lockLiveRun(sql, tenant, id, 'resumed')
+  if (!run.paused)
+    throw new CertezaError('conflict', `Run ${id} is not paused, so it cannot be resumed.`)
+  await sql.rows(
+    `UPDATE certeza.queue SET paused = NULL, crashes = 0,
+       due_at = CASE WHEN state IN ('ready', 'suspect') THEN certeza.now() ELSE due_at END,
+       state = CASE WHEN state = 'suspect' THEN 'ready' ELSE state END
+     WHERE id = $1`,
+    [run.id],
+  )
+  await post(sql, [{ runId: run.id, kind: 'run', name: 'resumed', detail: author }])
+  await reconsiderEffectsOf(sql, [run.id])
+}

@@ -1,0 +1,167 @@
+import { join } from 'node:path'
+import { type Duration, toMs } from '../core/duration.ts'
+import { CertezaError, toError } from '../core/errors.ts'
+import { checkFunction, invalidOption } from '../core/options.ts'
+import { type BlobStore, openBlobs } from '../store/blobs/blobs.ts'
+import { Database } from '../store/database.ts'
+import type { Driver } from '../store/driver.ts'
+import { migrate } from '../store/migrate.ts'
+import { engineMigrations } from '../store/migrations/index.ts'
+import type { DatabaseLocation } from '../store/open.ts'
+import type { Effect } from './effects/definition.ts'
+import { Intake } from './intake.ts'
+import { Registry } from './registry.ts'
+import { Results } from './runs/results.ts'
+import type { Workflow } from './runs/workflow.ts'
+import { LocalWorker, type WorkerSetting, type WorkOptions } from './worker/worker.ts'
+
+export interface EngineOptions {
+  /** A `postgres://` URL, a `pg` Pool, or `{ folder }` for the embedded database. */
+  database: DatabaseLocation
+  /** Every version that this engine's workers should execute. */
+  workflows?: readonly Workflow[]
+  effects?: readonly Effect[]
+  /** Where all its tables live. Default `certeza`. */
+  schema?: string
+  /** A folder, or an `s3://` URL. The embedded database has a folder of its own by default. */
+  blobs?: string
+  /** How long ended runs are kept. Default: for ever. */
+  retention?: Duration
+  /** Hears of background trouble, such as a database outage. Default: a line on stderr. */
+  onError?(error: Error): void
+}
+
+export const ENGINE_OPTIONS = [
+  'database',
+  'workflows',
+  'effects',
+  'schema',
+  'blobs',
+  'retention',
+  'onError',
+] as const
+
+const REPEAT_REPORT_MS = 30_000
+
+/** The parts of one engine, and their lifetime. */
+export class Core {
+  readonly database: Database
+  readonly registry: Registry
+  readonly blobs: BlobStore
+  readonly intake: Intake
+  readonly results: Results
+  readonly #setting: WorkerSetting
+  readonly #workers = new Set<LocalWorker>()
+  #admitted = 0
+  #onQuiet: (() => void) | undefined
+  #closed: Promise<void> | undefined
+
+  /** Checks the options before `connect` is called, and migrates before it resolves. */
+  static async open(
+    options: Partial<EngineOptions>,
+    connect: () => Promise<Driver>,
+  ): Promise<Core> {
+    const { workflows = [], effects = [], schema = 'certeza', retention, database } = options
+    if (typeof schema !== 'string' || !/^(?!pg_)[a-z_][a-z0-9_]{0,62}$/.test(schema)) {
+      throw invalidOption(
+        'schema',
+        schema,
+        'up to 63 lower-case letters, digits and underscores, not beginning with a digit or pg_',
+      )
+    }
+    if (options.onError !== undefined) checkFunction('onError', options.onError)
+    const registry = new Registry(workflows, effects)
+    const retentionMs = retention === undefined ? undefined : toMs('retention', retention)
+    const folder: unknown = Object(database).folder
+    const blobs = openBlobs(
+      options.blobs ?? (typeof folder === 'string' ? join(folder, 'blobs') : undefined),
+    )
+    const onError = reporter(options.onError)
+    const core = new Core(new Database(await connect(), schema, onError), registry, blobs, {
+      retentionMs,
+      onError,
+    })
+    try {
+      await migrate(core.database, engineMigrations)
+    } catch (error) {
+      await core.close()
+      throw error
+    }
+    return core
+  }
+
+  private constructor(
+    database: Database,
+    registry: Registry,
+    blobs: BlobStore,
+    more: Pick<WorkerSetting, 'retentionMs' | 'onError'>,
+  ) {
+    this.database = database
+    this.registry = registry
+    this.blobs = blobs
+    this.intake = new Intake(database)
+    this.results = new Results(database)
+    const { workflows, effects } = registry
+    this.#setting = { ...more, database, results: this.results, workflows, effects }
+  }
+
+  async work(options: WorkOptions, overrides?: Partial<WorkerSetting>): Promise<LocalWorker> {
+    if (this.#closed) throw new CertezaError('closed', 'This engine is closed. Create another.')
+    if (this.registry.workflows.size + this.registry.effects.size === 0) {
+      throw new CertezaError(
+        'invalid_option',
+        'A worker would have nothing to run. Pass workflows to createEngine.',
+      )
+    }
+    const worker = new LocalWorker({ ...this.#setting, ...overrides }, options)
+    await this.admit(worker.start())
+    this.#workers.add(worker)
+    return worker
+  }
+
+  /** A caller's request that closing waits for. */
+  async admit<Result>(request: Promise<Result>): Promise<Result> {
+    this.#admitted++
+    try {
+      return await request
+    } finally {
+      if (--this.#admitted === 0) this.#onQuiet?.()
+    }
+  }
+
+  close(): Promise<void> {
+    this.#closed ??= this.#close()
+    return this.#closed
+  }
+
+  async #close(): Promise<void> {
+    if (this.#admitted > 0) {
+      await new Promise<void>((resolve) => {
+        this.#onQuiet = resolve
+      })
+    }
+    await Promise.all([...this.#workers].map((worker) => worker.stop()))
+    this.results.close()
+    await Promise.all([this.database.close(), this.blobs.close()])
+  }
+}
+
+/** An outage fails every loop many times a second; once in a while is enough to hear of it. */
+function reporter(
+  onError = (error: Error): void => console.error(`certeza: ${error.message}`),
+): (error: unknown) => void {
+  let reportedAt = Number.NEGATIVE_INFINITY
+  const reported = new Set<string>()
+  return (thrown) => {
+    const error = toError(thrown)
+    if (error instanceof CertezaError && error.code === 'closed') return
+    if (performance.now() - reportedAt > REPEAT_REPORT_MS) {
+      reported.clear()
+      reportedAt = performance.now()
+    }
+    if (reported.has(error.message)) return
+    reported.add(error.message)
+    // Later, so that a handler that throws cannot break the loop that is reporting.
+    queueMicrotask(() => onError(error))
+  }
+}

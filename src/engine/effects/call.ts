@@ -1,0 +1,155 @@
+import { decode, type Encoded, encode } from '../../core/codec.ts'
+import { describeMs } from '../../core/duration.ts'
+import { CertezaError, show, toError } from '../../core/errors.ts'
+import { storableText } from '../../core/options.ts'
+import { holdMs, NoCapacity, NotStarted, Rejected } from '../../core/refusals.ts'
+import { type StoredError, storeError } from '../../core/stored-error.ts'
+import type { Lease } from '../queue/lease.ts'
+import type { Effect, EffectContext } from './definition.ts'
+import { type HttpClient, NeverLeft, type Wire } from './fetch.ts'
+import type { Answered, Checked } from './ledger.ts'
+
+/** One call of an effect's `send` or `lookup`. */
+export interface Call {
+  effect: Effect
+  key: string
+  tenant: string
+  input: Encoded
+  http: HttpClient
+  lease: Lease
+  /** On the monotonic clock. For a send, it is read before the attempt is first written. */
+  budgetFrom: number
+}
+
+export interface Evidence<Event> {
+  event: Event
+  result?: Encoded
+}
+
+export interface Sent extends Evidence<Answered> {
+  /** If time ran out first: what `send` comes to in the end. */
+  late?: Promise<Evidence<Answered>>
+}
+
+export const LONGEST_REFERENCE = 500
+const MOST_MATCHES_KEPT = 100
+// After the abort, our fetch needs a moment to report that a request never left.
+const ABORT_GRACE_MS = 25
+
+export async function send(call: Call, attempt: number): Promise<Sent> {
+  const { effect, input } = call
+  const answer = (fields: Omit<Answered, 'type' | 'attempt'>): Answered => ({
+    type: 'answer',
+    attempt,
+    ...fields,
+  })
+  const { outcome, overdue } = limited(call, (context, wire) =>
+    invoke(() => effect.options.send(decode(input), context)).then(
+      (value): Evidence<Answered> => {
+        const { result, error } = keep(effect, value)
+        return {
+          event: answer({ outcome: 'confirmed', reference: referenceOf(effect, value), error }),
+          result,
+        }
+      },
+      (error: unknown) => ({ event: answer({ ...judge(error, wire), error: storeError(error) }) }),
+    ),
+  )
+  const unanswered = (error: Error): Sent => ({
+    event: answer({ outcome: 'unknown', error: storeError(error) }),
+    late: outcome,
+  })
+  return Promise.race([outcome, overdue.then(unanswered)])
+}
+
+export async function lookup(call: Call, askedAt: number): Promise<Evidence<Checked>> {
+  const { effect, input } = call
+  const check = { type: 'check', askedAt, visibleAfterMs: effect.policy.visibleAfterMs } as const
+  const failed = (error: unknown): Evidence<Checked> => ({
+    event: { ...check, error: storeError(error) },
+  })
+  const found = (matches: unknown): Evidence<Checked> => {
+    // Anything else, such as undefined from a forgotten return, must not read as "nothing there".
+    if (!Array.isArray(matches)) {
+      throw new TypeError(`lookup returned ${show(matches)}; it must return an array of matches`)
+    }
+    const { result, error } = matches.length > 0 ? keep(effect, matches[0]) : {}
+    const references = matches
+      .slice(0, MOST_MATCHES_KEPT)
+      .map((one) => referenceOf(effect, one) ?? null)
+    return { event: { ...check, matches: references, error }, result }
+  }
+  const { outcome, overdue } = limited(call, (context) =>
+    invoke(() => effect.options.lookup?.(decode(input), context))
+      .then(found)
+      .catch(failed),
+  )
+  return Promise.race([outcome, overdue.then(failed)])
+}
+
+const invoke = async (work: () => unknown): Promise<unknown> => work()
+
+/** Runs `work` under the call's time budget and lease. `overdue` resolves if either ends first. */
+function limited<Result>(
+  { effect, key, tenant, http, lease, budgetFrom }: Call,
+  work: (context: EffectContext, wire: Wire) => Promise<Result>,
+): { outcome: Promise<Result>; overdue: Promise<Error> } {
+  const { timeoutMs } = effect.policy
+  const endsAt = budgetFrom + timeoutMs
+  const controller = new AbortController()
+  const abortSignal = controller.signal
+  const wire = http.wire({ abortSignal, mayLeave: () => performance.now() < endsAt && lease.live })
+  let cutShort: (error: Error) => void = () => {}
+  const overdue = new Promise<Error>((resolve) => {
+    cutShort = (error) => {
+      controller.abort(error)
+      setTimeout(resolve, ABORT_GRACE_MS, error)
+    }
+  })
+  const timer = setTimeout(() => {
+    cutShort(new CertezaError('timeout', `No answer came within ${describeMs(timeoutMs)}`))
+  }, endsAt - performance.now())
+  const stopWatching = lease.onLost(cutShort)
+  const outcome = work({ key, tenant, fetch: wire.fetch, abortSignal }, wire).finally(() => {
+    clearTimeout(timer)
+    stopWatching()
+    // Nothing may leave once the attempt has been judged.
+    controller.abort(ATTEMPT_OVER)
+  })
+  return { outcome, overdue }
+}
+
+const ATTEMPT_OVER = new Error('The attempt is over')
+
+/** Every error is a doubt, unless it is evidence that this attempt had no effect. */
+function judge(error: unknown, wire: Wire): Pick<Answered, 'outcome' | 'retryAfterMs'> {
+  if (wire.writesUnanswered > 0) return { outcome: 'unknown' }
+  if (error instanceof NoCapacity)
+    return { outcome: 'deferred', retryAfterMs: holdMs(error.retryAfterMs) }
+  if (error instanceof NotStarted)
+    return { outcome: 'not_started', retryAfterMs: error.retryAfterMs }
+  if (error instanceof Rejected) return { outcome: 'rejected' }
+  return {
+    outcome: error instanceof NeverLeft && wire.writesLeft === 0 ? 'not_started' : 'unknown',
+  }
+}
+
+function keep({ name }: Effect, value: unknown): { result?: Encoded; error?: StoredError } {
+  try {
+    return { result: encode(`Effect "${name}" was carried out, but its result`, value) }
+  } catch (error) {
+    return { error: storeError(toError(error)) }
+  }
+}
+
+/** Undefined if the result names nothing; the key then stands in. */
+export function referenceOf(effect: Effect | undefined, result: unknown): string | undefined {
+  try {
+    const named = effect?.options.reference ? effect.options.reference(result) : Object(result).id
+    if (!['string', 'number', 'bigint'].includes(typeof named)) return undefined
+    return storableText(String(named), LONGEST_REFERENCE) || undefined
+  } catch {
+    // A fault in naming the result must not cost the confirmation.
+    return undefined
+  }
+}

@@ -1,0 +1,170 @@
+import type { Acted, Answered, AttemptBegun, Checked, LedgerEvent } from './ledger.ts'
+
+export type Certainty = 'not_started' | 'unknown' | 'confirmed'
+
+export interface Attempt extends AttemptBegun {
+  at: number
+  /** Absent while it is in flight. */
+  answer?: Answered & { at: number }
+  /** A lookup or a person has shown that it had no effect. */
+  cleared: boolean
+}
+
+/** What a ledger adds up to. */
+export interface Facts {
+  certainty: Certainty
+  attempts: Attempt[]
+  /** The attempts that may have had an effect. */
+  doubtful: Attempt[]
+  /** The attempts that count against `retry.attempts`. A person's order starts the count anew. */
+  spent: Attempt[]
+  /** Lookups since the last attempt. */
+  checks: (Checked & { at: number })[]
+  reference?: string
+  duplicates: number
+  abandoned: boolean
+  replaced: boolean
+  /** A person asked for this check, and it has not been made yet. */
+  recovering?: 'lookup' | 'replay'
+  /** A person ordered a send although no run awaits it. */
+  ordered: boolean
+}
+
+export function inFlight(facts: Facts): Attempt | undefined {
+  return facts.attempts.find(({ answer }) => answer === undefined)
+}
+
+/**
+ * From when an empty lookup proves that none of the attempts had an effect, if ever. Each is held
+ * to the weaker of the contract that it was made under and the one in force for the lookup.
+ */
+export function conclusiveAt(
+  doubtful: readonly Attempt[],
+  visibleAfterMs: number | undefined,
+): number | undefined {
+  let latest = 0
+  for (const attempt of doubtful) {
+    if (visibleAfterMs === undefined || attempt.visibleAfterMs === undefined) return undefined
+    const lagMs = Math.max(visibleAfterMs, attempt.visibleAfterMs)
+    latest = Math.max(latest, attempt.at + attempt.timeoutMs + lagMs)
+  }
+  return latest
+}
+
+function isDoubtful({ answer, cleared }: Attempt): boolean {
+  return !cleared && (answer === undefined || answer.outcome === 'unknown')
+}
+
+export function factsOf(ledger: readonly LedgerEvent[]): Facts {
+  const facts: Facts = {
+    certainty: 'not_started',
+    attempts: [],
+    doubtful: [],
+    spent: [],
+    checks: [],
+    duplicates: 0,
+    abandoned: false,
+    replaced: false,
+    ordered: false,
+  }
+  for (const event of ledger) apply(facts, event)
+  facts.doubtful = facts.attempts.filter(isDoubtful)
+  facts.spent = facts.spent.filter(({ answer }) => answer?.outcome !== 'deferred')
+  if (facts.certainty === 'confirmed') facts.duplicates = countDuplicates(ledger, facts.attempts)
+  else if (facts.doubtful.length > 0) facts.certainty = 'unknown'
+  return facts
+}
+
+function apply(facts: Facts, event: LedgerEvent): void {
+  switch (event.type) {
+    case 'attempt': {
+      const attempt = { ...event, cleared: false }
+      facts.attempts.push(attempt)
+      facts.spent.push(attempt)
+      facts.checks = []
+      facts.recovering = undefined
+      break
+    }
+    case 'answer': {
+      const attempt = facts.attempts.find(({ attempt }) => attempt === event.attempt)
+      // Only a doubt gives way to a later answer, and only for its own attempt.
+      if (attempt && (attempt.answer?.outcome ?? 'unknown') === 'unknown') attempt.answer = event
+      if (event.outcome === 'confirmed') confirm(facts, event.reference)
+      break
+    }
+    case 'check': {
+      facts.checks.push(event)
+      facts.recovering = undefined
+      if (event.matches === undefined) break
+      const from = conclusiveAt(facts.attempts.filter(isDoubtful), event.visibleAfterMs)
+      if (event.matches.length > 0) confirm(facts, event.matches[0] ?? undefined)
+      else if (from !== undefined && event.askedAt >= from) clear(facts)
+      break
+    }
+    case 'report':
+      confirm(facts, event.reference)
+      break
+    case 'action':
+      act(facts, event)
+      break
+    case 'replaced':
+      facts.replaced = true
+      facts.recovering = undefined
+      break
+    case 'reopened':
+      beginAnew(facts, false)
+      break
+  }
+}
+
+function act(facts: Facts, { action, reference, check, unawaited = false }: Acted): void {
+  if (action === 'confirm') confirm(facts, reference)
+  else if (action === 'recover') facts.recovering = check
+  else if (action === 'abandon') Object.assign(facts, { abandoned: true, recovering: undefined })
+  else {
+    if (action === 'declareNotStarted') clear(facts)
+    beginAnew(facts, unawaited)
+  }
+}
+
+function confirm(facts: Facts, reference: string | undefined): void {
+  facts.certainty = 'confirmed'
+  facts.reference ??= reference
+}
+
+function clear(facts: Facts): void {
+  for (const attempt of facts.attempts) if (isDoubtful(attempt)) attempt.cleared = true
+  facts.recovering = undefined
+}
+
+function beginAnew(facts: Facts, ordered: boolean): void {
+  Object.assign(facts, { spent: [], abandoned: false, ordered })
+}
+
+/** How many operations beyond one the evidence shows. It is a lower bound. */
+function countDuplicates(ledger: readonly LedgerEvent[], attempts: Attempt[]): number {
+  const named = new Set<string>()
+  const reported = new Set<string>()
+  let foundAtOnce = 1
+  let twins = 0
+  for (const event of ledger) {
+    if (event.type === 'twin') twins++
+    if (event.type === 'check') foundAtOnce = Math.max(foundAtOnce, event.matches?.length ?? 0)
+    if (event.type === 'report' && event.reference) reported.add(event.reference)
+    const references =
+      event.type === 'check' ? event.matches : 'reference' in event ? [event.reference] : []
+    for (const reference of references ?? []) if (reference) named.add(reference)
+  }
+  const answered = attempts.filter(({ answer }) => answer?.outcome === 'confirmed')
+  // Without a key or a reference to tie them together, two answers are two operations.
+  const nameless = answered.filter((one) => !one.answer?.reference && !one.keyLifetimeMs).length
+  // One operation may go by several names, such as a person's spelling of it.
+  const possible = attempts.filter(
+    ({ answer }) => !answer || ['confirmed', 'unknown'].includes(answer.outcome),
+  )
+  return (
+    twins +
+    Math.max(foundAtOnce, reported.size, nameless, Math.min(named.size, possible.length)) -
+    1
+  )
+}

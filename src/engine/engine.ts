@@ -1,0 +1,32 @@
+import { checkName, checkOptions } from '../core/options.ts'
+import { openDriver } from '../store/open.ts'
+import { Core, ENGINE_OPTIONS, type EngineOptions } from './core.ts'
+import { type Client, clientOf } from './surface.ts'
+import type { Worker, WorkOptions } from './worker/worker.ts'
+
+export interface Engine extends Client {
+  /** Starts executing runs in this process. Any number of workers may share a PostgreSQL. */
+  work(options?: WorkOptions): Promise<Worker>
+  /** The same calls, confined to one tenant: the others' ids do not exist for it. */
+  tenant(name: string): Client
+  /** Drains its workers and lets the database go. A Pool that you gave stays open. */
+  close(): Promise<void>
+}
+
+/** Connects, and brings the schema up to date. */
+export async function createEngine(options: EngineOptions): Promise<Engine> {
+  checkOptions('createEngine', options, ENGINE_OPTIONS)
+  return engineOf(await Core.open(options, () => openDriver(options.database)))
+}
+
+export function engineOf(core: Core): Engine {
+  return {
+    ...clientOf(core, undefined),
+    async work(options = {}) {
+      const worker = await core.work(options)
+      return { stop: (stopOptions) => worker.stop(stopOptions) }
+    },
+    tenant: (name) => clientOf(core, checkName('tenant', name)),
+    close: () => core.close(),
+  }
+}

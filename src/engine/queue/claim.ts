@@ -1,0 +1,121 @@
+import type { Encoded } from '../../core/codec.ts'
+import { routine } from '../../store/routine.ts'
+import type { Ownership } from './own.ts'
+
+export interface ClaimedRun {
+  input: Encoded
+  priority: number
+  scope: string
+  rootId: string
+  rerun: boolean
+}
+
+export interface Claimed extends Ownership {
+  tenant: string
+  lane: string
+  revision: number
+  crashes: number
+  cancelled: boolean
+  /** Null for an effect. */
+  run: ClaimedRun | null
+}
+
+interface Request {
+  lanes: string[]
+  wanted: number
+  leaseMs: number
+  /** The tenant served last. */
+  cursor: string
+  /** Skips rows that became ready before this time. See `Claimer`. */
+  since: number
+  /** Whether the worker has room for a job that was running when several workers died. */
+  suspect: boolean
+}
+
+interface Claim {
+  now: number
+  cursor: string
+  jobs: Claimed[]
+}
+
+const READY = `q.state = 'ready' AND q.paused IS NULL AND q.lane = lane.name AND q.due_at >= since`
+
+/**
+ * Takes ready jobs round-robin over tenants. Finding the next tenant is one index seek per lane,
+ * and so is taking its share, so the cost follows what is taken and not what is waiting.
+ */
+export const claimJobs = routine<Request, Claim>(
+  'claim_jobs',
+  `DECLARE
+     lanes text[] COLLATE "C" := ARRAY(SELECT jsonb_array_elements_text(p->'lanes'));
+     wanted int := p->'wanted';
+     since timestamptz := certeza.at((p->'since')::bigint);
+     lease_end timestamptz := certeza.now() + (p->'leaseMs')::int * interval '1 millisecond';
+     began_after text COLLATE "C" := p->>'cursor';
+     served_last text COLLATE "C" := began_after;
+     seen text COLLATE "C" := began_after;
+     turn text COLLATE "C";
+     wrapped boolean := false;
+     all_seen boolean := false;
+     ring text[];
+     with_more text[] := '{}';
+     share int;
+     got uuid[];
+     taken uuid[] := '{}';
+   BEGIN
+     IF (p->'suspect')::boolean THEN
+       taken := ARRAY(
+         SELECT one.id FROM unnest(lanes) lane (name), LATERAL (
+           SELECT q.id FROM certeza.queue q
+           WHERE q.state = 'suspect' AND q.paused IS NULL AND q.lane = lane.name
+           ORDER BY q.arrival LIMIT 1 FOR UPDATE SKIP LOCKED) one
+         LIMIT 1);
+       UPDATE certeza.queue SET state = 'running', fence = fence + 1, due_at = lease_end
+       WHERE id = ANY (taken);
+     END IF;
+
+     WHILE cardinality(taken) < wanted LOOP
+       ring := '{}';
+       WHILE NOT all_seen AND cardinality(ring) < wanted - cardinality(taken) LOOP
+         SELECT min(first.tenant) INTO seen FROM unnest(lanes) lane (name), LATERAL (
+           SELECT q.tenant FROM certeza.queue q WHERE ${READY} AND q.tenant > seen
+           ORDER BY q.tenant LIMIT 1) first;
+         IF seen IS NULL AND NOT wrapped THEN wrapped := true; seen := '';
+         ELSIF seen IS NULL OR (wrapped AND seen > began_after) THEN all_seen := true;
+         ELSE ring := ring || seen;
+         END IF;
+       END LOOP;
+       -- Nobody gets a second helping until every tenant has had a first.
+       IF cardinality(ring) = 0 THEN ring := with_more; with_more := '{}'; END IF;
+       EXIT WHEN cardinality(ring) = 0;
+
+       share := greatest(1, (wanted - cardinality(taken)) / cardinality(ring));
+       FOREACH turn IN ARRAY ring LOOP
+         EXIT WHEN cardinality(taken) = wanted;
+         got := ARRAY(
+           SELECT best.id FROM unnest(lanes) lane (name), LATERAL (
+             SELECT q.id, q.priority, q.arrival FROM certeza.queue q WHERE ${READY} AND q.tenant = turn
+             ORDER BY q.priority DESC, q.arrival LIMIT share FOR UPDATE SKIP LOCKED) best
+           ORDER BY best.priority DESC, best.arrival LIMIT share);
+         CONTINUE WHEN cardinality(got) = 0;
+         UPDATE certeza.queue SET state = 'running', fence = fence + 1, due_at = lease_end, activity = NULL
+         WHERE id = ANY (got);
+         taken := taken || got;
+         served_last := turn;
+         IF cardinality(got) = share THEN with_more := with_more || turn; END IF;
+       END LOOP;
+     END LOOP;
+
+     RETURN jsonb_build_object('now', certeza.ms(certeza.now()), 'cursor', served_last, 'jobs', (
+       SELECT coalesce(jsonb_agg((
+         SELECT jsonb_build_object(
+           'id', q.id, 'tenant', q.tenant, 'lane', q.lane, 'fence', q.fence, 'revision', q.revision,
+           'crashes', q.crashes, 'cancelled', q.cancelled, 'run', (
+             SELECT jsonb_build_object(
+               'input', r.input, 'priority', r.priority, 'scope', coalesce(r.scope, r.id),
+               'rootId', coalesce(r.root_id, r.id), 'rerun', r.rerun_of IS NOT NULL)
+             FROM certeza.runs r WHERE r.id = q.id))
+         FROM certeza.queue q WHERE q.id = job.id)), '[]')
+       FROM unnest(taken) job (id)));
+   END`,
+)
