@@ -47,3 +47,10 @@ function call(method) {
 export const send = call('send')
 export const lookUp = call('lookup')
 export const failure = (promise) => promise.then(expect.unreachable, (error) => error)
+
+/** Waits until one of the engine's effects is in this state, and gives it. */
+export async function untilEffect(engine, state) {
+  const find = async () => (await engine.effects.list()).items.find((each) => each.state === state)
+  await expect.poll(find).toBeDefined()
+  return find()
+}
