@@ -1,67 +1,101 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { checkText } from '../core/options.ts'
+import { describeMs } from '../core/duration.ts'
+import { CertezaError, show } from '../core/errors.ts'
 import type { Core } from '../engine/core.ts'
 import type { LocalWorker } from '../engine/worker/worker.ts'
-import { expireLeases, type Moment, moveClockTo, readMoment } from './clock.ts'
+import { expireLeases, type Moment, moveClockTowards, readMoment, stepsInFlight } from './clock.ts'
+import { Faults } from './faults.ts'
 
-type Fault = 'lose reply' | 'crash'
+const LONGEST_POLL_MS = 50
 
 /** Runs the test engine's worker: waits for it, moves its clock and makes it fail. */
 export class Rig {
+  readonly faults = new Faults()
   readonly #core: Core
-  readonly #armed: { step: string; fault: Fault }[] = []
+  readonly #timeoutMs: number
   #worker: LocalWorker | undefined
+  #generation = 0
   #restarting: Promise<void> = Promise.resolve()
+  #stopped = false
 
-  constructor(core: Core) {
+  constructor(core: Core, timeoutMs: number) {
     this.#core = core
-  }
-
-  arm(step: string, fault: Fault): void {
-    this.#armed.push({ step: checkText("The step's name", step, 300), fault })
+    this.#timeoutMs = timeoutMs
   }
 
   restart(): Promise<void> {
     this.#restarting = this.#restarting.then(async () => {
+      const generation = ++this.#generation
       await this.#worker?.kill()
       await expireLeases(this.#core.database)
       // Nothing stays in memory, so every wait is proved across a replay.
       this.#worker = await this.#core.work(
         {},
-        { lingerMs: 0, afterWork: (step) => this.#afterWork(step) },
+        { lingerMs: 0, afterWork: (step) => this.#afterWork(generation, step) },
       )
     })
     return this.#restarting
   }
 
-  async settle(): Promise<Moment> {
+  /** Lets all work come to rest, then moves time towards what `next` gives, until it gives nothing. */
+  async advance(
+    next: (moment: Moment) => Promise<number | undefined> | number | undefined,
+  ): Promise<void> {
+    const giveUpAt = performance.now() + this.#timeoutMs
     for (;;) {
-      await this.#restarting
-      const moment = await readMoment(this.#core.database)
-      const due = (moment.nextDueAt ?? Infinity) <= moment.now
-      if (!moment.busy && !due) return moment
-      if (due) this.#worker?.expect(0)
-      else this.#core.database.hint('wake')
-      await sleep(2)
+      const to = await next(await this.#settle(giveUpAt))
+      if (to === undefined) return
+      if (performance.now() > giveUpAt) throw await this.#tookTooLong()
+      await moveClockTowards(this.#core.database, to)
     }
   }
 
-  async jump(to: number): Promise<Moment> {
-    await moveClockTo(this.#core.database, to)
-    return this.settle()
-  }
-
   async stop(): Promise<void> {
-    await this.#restarting
+    this.#stopped = true
+    // Whoever asked for a restart has heard of its failure.
+    await this.#restarting.catch(() => {})
     await this.#worker?.stop({ timeout: 0 })
   }
 
-  async #afterWork(step: string): Promise<Error | undefined> {
-    const index = this.#armed.findIndex((armed) => armed.step === step)
-    if (index === -1) return undefined
-    if (this.#armed.splice(index, 1)[0]?.fault === 'lose reply')
-      return new Error('The reply was lost')
-    await this.restart()
+  async #settle(giveUpAt: number): Promise<Moment> {
+    const { database } = this.#core
+    const startedAt = performance.now()
+    for (;;) {
+      const restarting = this.#restarting
+      await restarting
+      const moment = await readMoment(database)
+      const due = (moment.nextDueAt ?? Infinity) <= moment.now
+      if (!moment.busy && !due && restarting === this.#restarting) return moment
+      if (performance.now() > giveUpAt) throw await this.#tookTooLong()
+      if (due) this.#worker?.expect(0)
+      else database.hint('wake')
+      // Quick work is noticed at once, and slow steps keep the processor.
+      await sleep(Math.min(2 + (performance.now() - startedAt) / 10, LONGEST_POLL_MS))
+    }
+  }
+
+  async #tookTooLong(): Promise<CertezaError> {
+    const steps = await stepsInFlight(this.#core.database)
+    const why =
+      steps.length > 0
+        ? `Still running: ${steps.map(show).join(', ')}. Steps and their timeouts take real time.`
+        : 'Something keeps falling due, such as a frequent schedule or a run that loops.'
+    return new CertezaError(
+      'timeout',
+      `The test engine did not come to rest within ${describeMs(this.#timeoutMs)}. ${why} ` +
+        'If it only needs longer, give createTestEngine a greater timeout.',
+    )
+  }
+
+  async #afterWork(generation: number, step: string): Promise<Error | undefined> {
+    if (this.#stopped) return undefined
+    if (generation === this.#generation) {
+      const fault = this.faults.take(step)
+      if (fault === undefined) return undefined
+      if (fault === 'loseReply') return new Error('The reply was lost')
+      await this.restart()
+    }
+    // A dead worker records nothing, not even the late answer to a send.
     return new Promise(() => {})
   }
 }

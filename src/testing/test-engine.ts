@@ -1,33 +1,40 @@
-import { mkdtemp, rm } from 'node:fs/promises'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Pool } from 'pg'
-import { type Duration, toMs } from '../core/duration.ts'
+import { type Duration, toMs, toTimerMs } from '../core/duration.ts'
 import { CertezaError, show } from '../core/errors.ts'
 import { newId } from '../core/ids.ts'
-import { checkOptions } from '../core/options.ts'
+import { checkDate, checkOptions } from '../core/options.ts'
 import { Core, type EngineOptions } from '../engine/core.ts'
-import { type Engine, engineOf } from '../engine/engine.ts'
-import type { RunId } from '../engine/surface.ts'
+import { engineOf } from '../engine/engine.ts'
+import type { Client, RunId } from '../engine/surface.ts'
 import { openInMemory } from '../store/embedded/driver.ts'
 import { openDriver } from '../store/open.ts'
-import { installClock, readMoment } from './clock.ts'
+import { installClock, keepWorkerPresent, readMoment } from './clock.ts'
 import { Rig } from './rig.ts'
 
 export interface TestEngineOptions
   extends Pick<EngineOptions, 'workflows' | 'effects' | 'onError'> {
   /** A PostgreSQL in which to make a throwaway schema. Default: a database in memory. */
   database?: string | Pool
+  /** Where its clock begins. Default: the present. */
+  now?: Date
+  /** The real time after which one `settle`, `skip` or `result` gives up. Default 1m. */
+  timeout?: Duration
+}
+
+interface TestClient extends Omit<Client, 'result'> {
+  /** Skips time until the run ends. Throws if it waits for something that time cannot bring. */
+  result<Output = unknown>(id: RunId<Output>): Promise<Output>
 }
 
 /** The real engine with a worker running, on a clock that can jump. Steps run in real time. */
-export interface TestEngine extends Omit<Engine, 'work' | 'result'> {
+export interface TestEngine extends TestClient {
   /** Resolves when every run has ended or is waiting. */
   settle(): Promise<void>
   /** Moves time on by a duration or to a date, doing all that falls due on the way, in order. */
   skip(to: Duration | Date): Promise<void>
-  /** Skips time until the run ends. Throws if it waits for something that time cannot bring. */
-  result<Output = unknown>(id: RunId<Output>): Promise<Output>
   now(): Promise<Date>
   /** The next time that this step or effect has done its work, its answer is lost. */
   loseReply(step: string): void
@@ -35,62 +42,101 @@ export interface TestEngine extends Omit<Engine, 'work' | 'result'> {
   crashAt(step: string): void
   /** Kills the worker, with all that it has in memory, and starts another. */
   restart(): Promise<void>
+  tenant(name: string): TestClient
+  /** Deletes all that it stored. Then throws if a `loseReply` or `crashAt` never happened. */
+  close(): Promise<void>
 }
 
-// A schedule always has a next tick, so waiting for a run that will never end needs a bound.
-const MOST_JUMPS = 2000
-
 export async function createTestEngine(options: TestEngineOptions): Promise<TestEngine> {
-  checkOptions('createTestEngine', options, ['workflows', 'effects', 'database', 'onError'])
-  const { database } = options
-  const blobs = await mkdtemp(join(tmpdir(), 'certeza-test-'))
-  const schema = database ? `certeza_test_${newId().replaceAll('-', '')}` : undefined
-  const core = await Core.open({ ...options, schema, blobs }, () =>
-    database ? openDriver(database) : openInMemory(),
-  )
-  await installClock(core.database)
-  const rig = new Rig(core)
-  await rig.restart()
+  checkOptions('createTestEngine', options, [
+    'workflows',
+    'effects',
+    'onError',
+    'database',
+    'now',
+    'timeout',
+  ])
+  const { core, rig, dispose } = await assemble(options)
   const { work: _, ...engine } = engineOf(core)
   let closed: Promise<void> | undefined
 
-  async function close(): Promise<void> {
-    await rig.stop()
-    if (schema) await core.database.rows(`DROP SCHEMA ${schema} CASCADE`)
-    await core.close()
-    await rm(blobs, { recursive: true, force: true })
-  }
-
   return {
-    ...engine,
-    settle: async () => void (await rig.settle()),
+    ...skipping(engine, rig),
+    tenant: (name) => skipping(engine.tenant(name), rig),
+    settle: () => rig.advance(() => undefined),
     now: async () => new Date((await readMoment(core.database)).now),
-    loseReply: (step) => rig.arm(step, 'lose reply'),
-    crashAt: (step) => rig.arm(step, 'crash'),
+    loseReply: (step) => rig.faults.arm('loseReply', step),
+    crashAt: (step) => rig.faults.arm('crashAt', step),
     restart: () => rig.restart(),
-    close: () => (closed ??= close()),
 
-    async skip(to) {
-      let moment = await rig.settle()
-      const until = to instanceof Date ? to.getTime() : moment.now + toMs('The time to skip', to)
-      while (moment.now < until) moment = await rig.jump(Math.min(moment.nextDueAt ?? until, until))
+    // Only the first call throws, so that a test can expect it and still close in its teardown.
+    close() {
+      if (closed) return closed
+      closed = dispose()
+      return closed.then(() => rig.faults.checkAllHappened())
     },
 
+    async skip(to) {
+      let until = to instanceof Date ? checkDate('The time to skip to', to) : undefined
+      const lengthMs = to instanceof Date ? 0 : toMs('The time to skip', to)
+      await rig.advance(({ now }) => {
+        until ??= now + lengthMs
+        return now < until ? until : undefined
+      })
+    },
+  }
+}
+
+async function assemble(
+  options: TestEngineOptions,
+): Promise<{ core: Core; rig: Rig; dispose(): Promise<void> }> {
+  const { database, now, timeout = '1m' } = options
+  const startAt = now === undefined ? undefined : checkDate('now', now)
+  const timeoutMs = toTimerMs('timeout', timeout)
+  const name = `certeza_test_${newId().replaceAll('-', '')}`
+  const blobs = join(tmpdir(), name)
+  const core = await Core.open({ ...options, schema: database ? name : undefined, blobs }, () =>
+    database ? openDriver(database) : openInMemory(),
+  )
+  const rig = new Rig(core, timeoutMs)
+  async function dispose(): Promise<void> {
+    await rig.stop()
+    await core.close()
+    await rm(blobs, { recursive: true, force: true })
+    if (database) await dropSchema(database, name)
+  }
+  try {
+    await installClock(core.database, startAt)
+    await rig.restart()
+    await keepWorkerPresent(core.database)
+  } catch (error) {
+    await dispose()
+    throw error
+  }
+  return { core, rig, dispose }
+}
+
+// On a connection of its own, so that no last query of the engine's can find its tables gone.
+async function dropSchema(database: string | Pool, name: string): Promise<void> {
+  const driver = await openDriver(database)
+  await driver.query(`DROP SCHEMA ${name} CASCADE`).finally(() => driver.close())
+}
+
+function skipping(client: Client, rig: Rig): TestClient {
+  return {
+    ...client,
     async result(id) {
-      let moment = await rig.settle()
-      for (let jumps = 0; ; jumps++) {
-        const { endedAt, status, waitingFor, error } = await engine.runs.get(id)
-        if (endedAt) return engine.result(id)
-        if (moment.nextDueAt === null || jumps === MOST_JUMPS) {
-          const why =
-            error?.message ?? `It waits for ${waitingFor.map(show).join(', ') || 'a resume'}.`
-          throw new CertezaError(
-            'timeout',
-            `Run ${id} is ${status}, and skipping time will not end it. ${why}`,
-          )
-        }
-        moment = await rig.jump(moment.nextDueAt)
-      }
+      await rig.advance(async ({ nextDueAt, timers }) => {
+        const { endedAt, status, waitingFor, error } = await client.runs.get(id)
+        if (endedAt) return undefined
+        if (timers && nextDueAt !== null && status !== 'paused') return nextDueAt
+        const why = error?.message ?? `It waits for ${waitingFor.map(show).join(', ')}.`
+        throw new CertezaError(
+          'timeout',
+          `Run ${id} is ${status}, and skipping time will not end it. ${why}`,
+        )
+      })
+      return client.result(id)
     },
   }
 }
