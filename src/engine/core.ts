@@ -99,8 +99,8 @@ export class Core {
     this.database = database
     this.registry = registry
     this.blobs = blobs
-    this.intake = new Intake(database)
     this.results = new Results(database)
+    this.intake = new Intake(database, this.results)
     const { workflows, effects } = registry
     this.#setting = { ...more, database, results: this.results, workflows, effects }
   }

@@ -14,6 +14,7 @@ import {
   runEnded,
   tenantFilter,
 } from './runs/locate.ts'
+import type { Results } from './runs/results.ts'
 import { type Absorbed, type NewRun, startRuns } from './runs/start.ts'
 import {
   newRun,
@@ -51,18 +52,20 @@ export interface Signalled {
 /** Starts and signals from callers, committed in groups. */
 export class Intake {
   readonly #database: Database
+  readonly #results: Results
   readonly #starts: Batcher<NewRun, Absorbed[string] | undefined>
   readonly #signals: Batcher<NewSignal, SignalFate>
 
-  constructor(database: Database) {
+  constructor(database: Database, results: Results) {
     this.#database = database
+    this.#results = results
     this.#starts = new Batcher(database, {
-      flush: (runs) => writeStarts(database, runs),
+      flush: (runs, sql) => writeStarts(sql, runs),
       size: ({ input }) => input.length,
       patienceMs: CALLER_PATIENCE_MS,
     })
     this.#signals = new Batcher(database, {
-      flush: (signals) => writeSignals(database, signals),
+      flush: (signals, sql) => writeSignals(sql, signals),
       size: ({ value }) => value.length,
       patienceMs: CALLER_PATIENCE_MS,
     })
@@ -80,6 +83,7 @@ export class Intake {
     if (options.transaction !== undefined) {
       return started(run, (await writeStarts(this.#database.within(options.transaction), [run]))[0])
     }
+    this.#results.starting(run.id, tenant)
     try {
       return started(run, await this.#starts.add(run))
     } catch (error) {

@@ -1,7 +1,8 @@
 import { describeMs } from '../../core/duration.ts'
 import { CertezaError, toError } from '../../core/errors.ts'
 import { storableText } from '../../core/options.ts'
-import type { Flight, Operation } from './operation.ts'
+import type { StepInFlight } from '../queue/activity.ts'
+import type { Flight, Operation, Stage } from './operation.ts'
 import type { StepContext } from './types.ts'
 
 export type Work = (context: StepContext) => unknown
@@ -13,65 +14,103 @@ interface Limits {
 }
 
 /** Ends when the work does or its time is up, whichever is first: hung code cannot be stopped. */
-export async function runAttempt(
+export function runAttempt(
   { step, stage }: Operation,
   work: Work,
   attempt: number,
-  { timeoutMs, heartbeatTimeoutMs }: Limits,
+  limits: Limits,
 ): Promise<Result> {
-  const { clock, leaseMs, afterWork } = stage.host
-  const timers: NodeJS.Timeout[] = []
-  // Made on demand: most steps never look at it, and it costs more than the rest of an attempt.
-  let controller: AbortController | undefined
-  const abortController = (): AbortController => (controller ??= new AbortController())
-  let end: (result: Result) => void = () => {}
-  const ended = new Promise<Result>((resolve) => {
-    end = resolve
+  const ended = new Promise<Result>((end) => {
+    void new Attempt(stage, { step, attempt, startedAt: stage.host.clock.now() }, end).run(
+      work,
+      limits,
+    )
   })
-  const giveUpIn = (delayMs: number, why: string): NodeJS.Timeout => {
-    const timer = setTimeout(() => {
-      const error = new CertezaError('timeout', `It ${why} ${describeMs(delayMs)}`)
-      end({ error })
-      abortController().abort(error)
-    }, delayMs)
-    timers.push(timer.unref())
-    return timer
-  }
-  const flight: Flight = {
-    ...{ step, attempt, startedAt: clock.now() },
-    abort(reason) {
-      abortController().abort(reason)
-      // Until it stops it keeps its capacity slot, but not for ever.
-      giveUpIn(leaseMs, 'ignored its abortSignal for')
-    },
-  }
-  giveUpIn(timeoutMs, 'timed out after')
-  const pulse =
-    heartbeatTimeoutMs === undefined
-      ? undefined
-      : giveUpIn(heartbeatTimeoutMs, 'timed out with no heartbeat for')
-  const context: StepContext = {
-    attempt,
-    get abortSignal() {
-      return abortController().signal
-    },
-    heartbeat(progress) {
-      if (!stage.flights.has(flight)) return
-      pulse?.refresh()
-      flight.heartbeatAt = clock.now()
-      if (progress !== undefined) flight.progress = storableText(String(progress), 200)
-    },
+  const { afterWork } = stage.host
+  if (!afterWork) return ended
+  return ended.then(async (result) => {
+    const error = await afterWork(step)
+    return error ? { error } : result
+  })
+}
+
+class Attempt implements Flight {
+  readonly report: StepInFlight
+  readonly #stage: Stage
+  readonly #resolve: (result: Result) => void
+  #controller: AbortController | undefined
+  #deadline: NodeJS.Timeout | undefined
+  #pulse: NodeJS.Timeout | undefined
+  #grace: NodeJS.Timeout | undefined
+
+  constructor(stage: Stage, report: StepInFlight, resolve: (result: Result) => void) {
+    this.#stage = stage
+    this.report = report
+    this.#resolve = resolve
   }
 
-  stage.flights.add(flight)
-  const working = async (): Promise<unknown> => work(context)
-  working().then(
-    (value) => end({ value }),
-    (error: unknown) => end({ error: toError(error) }),
-  )
-  const result = await ended
-  stage.flights.delete(flight)
-  for (const timer of timers) clearTimeout(timer)
-  const lost = afterWork && (await afterWork(step))
-  return lost ? { error: lost } : result
+  // Made on demand: most steps never look at it, and it costs more than the rest of an attempt.
+  get controller(): AbortController {
+    this.#controller ??= new AbortController()
+    return this.#controller
+  }
+
+  async run(work: Work, { timeoutMs, heartbeatTimeoutMs }: Limits): Promise<void> {
+    this.#deadline = this.#giveUpIn(timeoutMs, 'timed out after')
+    if (heartbeatTimeoutMs !== undefined) {
+      this.#pulse = this.#giveUpIn(heartbeatTimeoutMs, 'timed out with no heartbeat for')
+    }
+    this.#stage.flights.add(this)
+    try {
+      this.#end({ value: await work(new AttemptContext(this)) })
+    } catch (error) {
+      this.#end({ error: toError(error) })
+    }
+  }
+
+  heartbeat(progress: string | undefined): void {
+    if (!this.#stage.flights.has(this)) return
+    this.#pulse?.refresh()
+    this.report.heartbeatAt = this.#stage.host.clock.now()
+    if (progress !== undefined) this.report.progress = storableText(String(progress), 200)
+  }
+
+  abort(reason: Error): void {
+    // Until it stops it keeps its capacity slot, but not for ever.
+    this.#grace ??= this.#giveUpIn(this.#stage.host.leaseMs, 'ignored its abortSignal for')
+    this.controller.abort(reason)
+  }
+
+  #giveUpIn(delayMs: number, why: string): NodeJS.Timeout {
+    return setTimeout(() => {
+      const error = new CertezaError('timeout', `It ${why} ${describeMs(delayMs)}`)
+      this.#end({ error })
+      this.controller.abort(error)
+    }, delayMs).unref()
+  }
+
+  #end(result: Result): void {
+    this.#stage.flights.delete(this)
+    clearTimeout(this.#deadline)
+    clearTimeout(this.#pulse)
+    clearTimeout(this.#grace)
+    this.#resolve(result)
+  }
+}
+
+// A class, because V8 puts an object literal's getter in old space, where it kept whole runs alive.
+class AttemptContext implements StepContext {
+  readonly attempt: number
+  readonly heartbeat: StepContext['heartbeat']
+  readonly #of: Attempt
+
+  constructor(of: Attempt) {
+    this.#of = of
+    this.attempt = of.report.attempt
+    this.heartbeat = (progress) => of.heartbeat(progress)
+  }
+
+  get abortSignal(): AbortSignal {
+    return this.#of.controller.signal
+  }
 }

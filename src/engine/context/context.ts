@@ -169,7 +169,7 @@ export function createContext(stage: ContextStage): Context {
     ) =>
       call('child', name, () => {
         checkOptions(`ctx.child("${name}")`, options, ['priority'])
-        const child = offspring(workflow, input, { priority: job.run.priority, ...options })
+        const child = offspring(workflow, input, { priority: job.priority, ...options })
         return { perform: (operation) => performChild(operation, child) }
       }),
 

@@ -2,7 +2,7 @@ import type { AsyncLocalStorage } from 'node:async_hooks'
 import { decode } from '../../core/codec.ts'
 import { CertezaError } from '../../core/errors.ts'
 import { pauseOwned } from '../control/pause.ts'
-import { readWhole } from '../journal/load.ts'
+import { readInput, readWhole } from '../journal/load.ts'
 import { type Message, outcomeOf } from '../journal/messages.ts'
 import { type Activity, MOST_REPORTED } from '../queue/activity.ts'
 import type { Lease } from '../queue/lease.ts'
@@ -96,7 +96,7 @@ export class Execution implements ContextStage {
   activity(): Activity {
     return {
       waits: this.waits.all.slice(0, MOST_REPORTED),
-      steps: [...this.flights].slice(0, MOST_REPORTED).map(({ abort, ...flight }) => flight),
+      steps: [...this.flights].slice(0, MOST_REPORTED).map(({ report }) => report),
       idle: this.#idleSince !== undefined && this.waits.size > 0,
     }
   }
@@ -125,12 +125,13 @@ export class Execution implements ContextStage {
   }
 
   async #begin({ name, body }: Workflow): Promise<void> {
-    const { fence, revision, run } = this.job
+    const { id, fence, revision, run } = this.job
     if (fence > 1 || revision > 0 || run.rerun) await this.#readRecord(0)
+    const input = run.input ?? (await readInput(this.host.database, id))
     if (this.halted) return
     this.#inWorkflow = true
     const running = async (): Promise<unknown> =>
-      body(createContext(this) as never, decode<never>(run.input))
+      body(createContext(this) as never, decode<never>(input))
     running().then(
       (output) => this.#end(completed(name, output)),
       (error: unknown) => this.#end(failed(error)),

@@ -11,8 +11,11 @@ import type { Writer } from './writers.ts'
 
 export type RunJob = Claimed & { run: ClaimedRun }
 
+export const isRun = (job: Claimed): job is RunJob => job.run !== null
+
 /** A step whose code is running. */
-export interface Flight extends StepInFlight {
+export interface Flight {
+  readonly report: StepInFlight
   abort(reason: Error): void
 }
 
@@ -53,11 +56,11 @@ export class Operation {
   }
 
   async note(note: Note): Promise<Entry> {
-    return (await this.write(this.stage.host.writers.entries, note, {})).entry
+    return (await this.write<unknown>(this.stage.host.writers.entries, note)).entry
   }
 
   async finish(outcome: Outcome): Promise<void> {
-    const { entry } = await this.write(this.stage.host.writers.entries, outcome, {})
+    const { entry } = await this.write<unknown>(this.stage.host.writers.entries, outcome)
     this.deliver(entry as Entry & Outcome)
   }
 
@@ -65,15 +68,17 @@ export class Operation {
   async write<Extra>(
     writer: Writer<NewEntry & Extra>,
     content: Note | Outcome,
-    extra: Extra,
+    extra?: Extra,
     extraSize = 0,
   ): Promise<{ entry: Entry; receipt: Receipt }> {
     const { stage, kind, step } = this
     if (stage.halted) throw HALTED
-    const entry = { kind, step, seq: stage.nextSeq(), ...content }
-    const size = (content.value?.length ?? 0) + extraSize
-    const receipt = await stage.outbox.write(writer, { ...entry, ...extra }, size)
-    return { entry: { ...entry, at: receipt.now }, receipt }
+    const { event, value, detail } = content
+    const entry = { kind, step, seq: stage.nextSeq(), event, value, detail } as Entry
+    const item = (extra ? { ...entry, ...extra } : entry) as Entry & Extra
+    const receipt = await stage.outbox.write(writer, item, (value?.length ?? 0) + extraSize)
+    entry.at = receipt.now
+    return { entry, receipt }
   }
 
   /** Call it straight after the write, so that outcomes are lined up in the order of their entries. */

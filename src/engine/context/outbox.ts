@@ -6,14 +6,27 @@ import type { Unit, Writer } from './writers.ts'
 /** This worker is no longer executing the run. It unwinds the engine's own code, never the workflow's. */
 export const HALTED = new Error('The execution has halted')
 
-const MOST_ITEMS = 500
+// What an item counts for besides its value, which bounds a batch of many small ones.
+const ITEM_CHARACTERS = 2000
 
-interface Parcel {
-  writer: Writer<unknown>
-  unit: Unit<unknown>
-  receipt: Promise<Receipt>
-  resolve(receipt: Receipt): void
-  reject(error: unknown): void
+class Parcel {
+  readonly writer: Writer<unknown>
+  readonly unit: Unit<unknown>
+  resolve!: (receipt: Receipt) => void
+  reject!: (error: unknown) => void
+  readonly receipt = new Promise<Receipt>((resolve, reject) => {
+    this.resolve = resolve
+    this.reject = reject
+  })
+
+  constructor(writer: Writer<unknown>, { id, fence, tenant }: Claimed) {
+    this.writer = writer
+    this.unit = { id, fence, tenant, items: [], size: 0 }
+  }
+
+  get full(): boolean {
+    return this.unit.size >= MOST_BATCH_CHARACTERS / 4
+  }
 }
 
 /**
@@ -35,14 +48,12 @@ export class Outbox {
   /** Rejects with HALTED if the run has another owner. */
   write<Item>(writer: Writer<Item>, item: Item, size = 0): Promise<Receipt> {
     let parcel = this.#parcels.at(-1)
-    const full =
-      parcel && (parcel.unit.items.length >= MOST_ITEMS || parcel.unit.size > MOST_BATCH_CHARACTERS)
-    if (parcel?.writer !== writer || full) {
-      parcel = this.#newParcel(writer as Writer<unknown>)
+    if (parcel?.writer !== writer || parcel.full) {
+      parcel = new Parcel(writer as Writer<unknown>, this.#job)
       this.#parcels.push(parcel)
     }
     parcel.unit.items.push(item)
-    parcel.unit.size += size + MOST_BATCH_CHARACTERS / (4 * MOST_ITEMS)
+    parcel.unit.size += size + ITEM_CHARACTERS
     if (!this.#sending) queueMicrotask(() => void this.#send())
     this.#sending = true
     this.#last = parcel.receipt
@@ -52,13 +63,6 @@ export class Outbox {
   /** Resolves once all that has been given so far is committed. */
   async sent(): Promise<void> {
     await this.#last
-  }
-
-  #newParcel(writer: Writer<unknown>): Parcel {
-    const { id, fence, tenant } = this.#job
-    const parcel = { writer, unit: { id, fence, tenant, items: [], size: 0 } } as unknown as Parcel
-    parcel.receipt = new Promise((resolve, reject) => Object.assign(parcel, { resolve, reject }))
-    return parcel
   }
 
   async #send(): Promise<void> {

@@ -1,4 +1,4 @@
-import { Batcher } from '../../store/batcher.ts'
+import { Batcher, MOST_BATCH_CHARACTERS } from '../../store/batcher.ts'
 import type { Database } from '../../store/database.ts'
 import type { Routine } from '../../store/routine.ts'
 import { type ChildStart, startChildren } from '../children/start.ts'
@@ -42,19 +42,18 @@ export interface Writers {
 export function createWriters(database: Database, results: Results): Writers {
   function writer<Item, Answer extends Receipt>(
     routine: Routine<Writes<Item>, Answer>,
-    after?: (receipt: Answer, units: Unit<Item>[]) => Promise<void> | void,
+    after?: (receipt: Answer, writes: Writes<Item>) => Promise<void> | void,
   ): Writer<Item> {
     return new Batcher(database, {
       size: ({ size }) => size,
-      async flush(units) {
+      async flush(units, sql) {
         const writes: Writes<Item> = {}
         // A run that was taken back and claimed again may appear twice; only the newer can own it.
         for (const { id, fence, tenant, items } of units) {
           if (fence > (writes[id]?.fence ?? -1)) writes[id] = { fence, tenant, items }
         }
-        const receipt = await database.call(routine, writes)
-        const owners = units.filter(({ id, fence }) => writes[id]?.fence === fence)
-        await after?.(receipt, owners)
+        const receipt = await sql.call(routine, writes)
+        await after?.(receipt, writes)
         return units.map(({ id, fence }) =>
           writes[id]?.fence === fence ? receipt : { now: receipt.now, revisions: {} },
         )
@@ -69,12 +68,16 @@ export function createWriters(database: Database, results: Results): Writers {
     beginEffect: writer(beginEffects),
     confirmEffect: writer(confirmEffects),
     park: writer<Parking, Receipt>(parkJobs),
-    finish: writer(finishRuns, (receipt, units: Unit<Ending>[]) => {
-      for (const { id, tenant, items } of units) {
+    finish: writer(finishRuns, (receipt, writes: Writes<Ending>) => {
+      for (const [id, { tenant, items }] of Object.entries(writes)) {
         if (id in receipt.revisions) results.ended(id, tenant, items[0] as Ending)
       }
       return announceFinish(database, receipt)
     }),
-    read: new Batcher(database, { flush: (readings) => database.call(loadRuns, readings) }),
+    read: new Batcher(database, {
+      flush: (readings) => database.call(loadRuns, readings),
+      // Each answer holds at least an entry and a message, which may be of the largest size.
+      size: () => MOST_BATCH_CHARACTERS / 50,
+    }),
   }
 }

@@ -1,4 +1,5 @@
-import type { Sql } from '../../store/database.ts'
+import type { Encoded } from '../../core/codec.ts'
+import type { Database, Sql } from '../../store/database.ts'
 import { routine } from '../../store/routine.ts'
 import type { Entry } from './entries.ts'
 import type { Message } from './messages.ts'
@@ -74,4 +75,11 @@ export function readRun(sql: Sql, id: string): Promise<RunRecord> {
   const read = async (reading: Reading): Promise<RunRecord> =>
     (await sql.call(loadRuns, [reading]))[0] as RunRecord
   return readWhole(read, { id, afterEntry: 0, afterMessage: 0 })
+}
+
+export async function readInput(database: Database, id: string): Promise<Encoded | undefined> {
+  const [run] = await database.persist(() =>
+    database.rows<{ input: Encoded }>('SELECT input FROM certeza.runs WHERE id = $1', [id]),
+  )
+  return run?.input
 }

@@ -3,8 +3,8 @@ import { routine } from '../../store/routine.ts'
 import type { Ownership } from './own.ts'
 
 export interface ClaimedRun {
-  input: Encoded
-  priority: number
+  /** Null if it is large, and must be read apart. */
+  input: Encoded | null
   scope: string
   rootId: string
   rerun: boolean
@@ -14,6 +14,7 @@ export interface Claimed extends Ownership {
   tenant: string
   lane: string
   revision: number
+  priority: number
   crashes: number
   cancelled: boolean
   /** Null for an effect. */
@@ -38,7 +39,21 @@ interface Claim {
   jobs: Claimed[]
 }
 
+// Together these bound the size of a claim's answer.
+export const MOST_PER_CLAIM = 1000
+const LARGEST_INPUT_BYTES = 16_384
+
 const READY = `q.state = 'ready' AND q.paused IS NULL AND q.lane = lane.name AND q.due_at >= since`
+
+const TAKE = `WITH job AS (
+    UPDATE certeza.queue SET state = 'running', fence = fence + 1, due_at = lease_end, activity = NULL
+    WHERE id = ANY (got)
+    RETURNING id, tenant, lane, fence, revision, crashes, cancelled, priority, arrival, (
+      SELECT run FROM (
+        SELECT CASE WHEN octet_length(input) <= ${LARGEST_INPUT_BYTES} THEN input END AS input,
+               coalesce(scope, id) AS scope, coalesce(root_id, id) AS "rootId", rerun_of IS NOT NULL AS rerun
+        FROM certeza.runs WHERE id = queue.id) run) AS run)
+  SELECT taken || array_agg(row_to_json(job) ORDER BY priority DESC, arrival) INTO taken FROM job`
 
 /**
  * Takes ready jobs round-robin over tenants. Finding the next tenant is one index seek per lane,
@@ -61,17 +76,16 @@ export const claimJobs = routine<Request, Claim>(
      with_more text[] := '{}';
      share int;
      got uuid[];
-     taken uuid[] := '{}';
+     taken json[] := '{}';
    BEGIN
      IF (p->'suspect')::boolean THEN
-       taken := ARRAY(
+       got := ARRAY(
          SELECT one.id FROM unnest(lanes) lane (name), LATERAL (
            SELECT q.id FROM certeza.queue q
            WHERE q.state = 'suspect' AND q.paused IS NULL AND q.lane = lane.name
            ORDER BY q.arrival LIMIT 1 FOR UPDATE SKIP LOCKED) one
          LIMIT 1);
-       UPDATE certeza.queue SET state = 'running', fence = fence + 1, due_at = lease_end
-       WHERE id = ANY (taken);
+       ${TAKE};
      END IF;
 
      WHILE cardinality(taken) < wanted LOOP
@@ -98,24 +112,13 @@ export const claimJobs = routine<Request, Claim>(
              ORDER BY q.priority DESC, q.arrival LIMIT share FOR UPDATE SKIP LOCKED) best
            ORDER BY best.priority DESC, best.arrival LIMIT share);
          CONTINUE WHEN cardinality(got) = 0;
-         UPDATE certeza.queue SET state = 'running', fence = fence + 1, due_at = lease_end, activity = NULL
-         WHERE id = ANY (got);
-         taken := taken || got;
+         ${TAKE};
          served_last := turn;
          IF cardinality(got) = share THEN with_more := with_more || turn; END IF;
        END LOOP;
      END LOOP;
 
-     RETURN jsonb_build_object('now', certeza.ms(certeza.now()), 'cursor', served_last, 'jobs', (
-       SELECT coalesce(jsonb_agg((
-         SELECT jsonb_build_object(
-           'id', q.id, 'tenant', q.tenant, 'lane', q.lane, 'fence', q.fence, 'revision', q.revision,
-           'crashes', q.crashes, 'cancelled', q.cancelled, 'run', (
-             SELECT jsonb_build_object(
-               'input', r.input, 'priority', r.priority, 'scope', coalesce(r.scope, r.id),
-               'rootId', coalesce(r.root_id, r.id), 'rerun', r.rerun_of IS NOT NULL)
-             FROM certeza.runs r WHERE r.id = q.id))
-         FROM certeza.queue q WHERE q.id = job.id)), '[]')
-       FROM unnest(taken) job (id)));
+     RETURN json_build_object('now', certeza.ms(certeza.now()), 'cursor', served_last, 'jobs', taken);
    END`,
+  'json',
 )

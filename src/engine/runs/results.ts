@@ -35,12 +35,15 @@ const POLL_MS = 500
 // Hints bring nearly every result, so a poll of very many waiters may be spread out.
 const POLL_MS_PER_RUN = 0.2
 const MOST_PER_READ = 100
+const MOST_FRESH = 5000
 
 /** Waits for runs to end, in this process or any other. */
 export class Results {
   readonly #database: Database
   readonly #reads: Batcher<string, Standing>
   readonly #waiting = new Map<string, Set<Waiter>>()
+  /** The tenant of each run that this process has just started, and has not heard the end of. */
+  readonly #fresh = new Map<string, string>()
   #poll: NodeJS.Timeout | undefined
   #stopListening: (() => void) | undefined
 
@@ -63,8 +66,16 @@ export class Results {
       }
       this.#waiting.set(id, (this.#waiting.get(id) ?? new Set<Waiter>()).add(waiter))
       this.#schedulePoll()
-      void this.#check(id)
+      const freshFor = this.#fresh.get(id)
+      if (freshFor === undefined || freshFor !== (tenant ?? freshFor)) void this.#check(id)
     })
+  }
+
+  /** Call it before the start is written. Waiting for such a run then needs no first read. */
+  starting(id: string, tenant: string): void {
+    if (!this.#stopListening) return
+    if (this.#fresh.size >= MOST_FRESH) this.#fresh.clear()
+    this.#fresh.set(id, tenant)
   }
 
   /** The worker of this process has committed the ending, so there is nothing to read. */
@@ -99,7 +110,10 @@ export class Results {
   }
 
   #checkAll(ids: string[]): void {
-    for (const id of ids) if (this.#waiting.has(id)) void this.#check(id)
+    for (const id of ids) {
+      this.#fresh.delete(id)
+      if (this.#waiting.has(id)) void this.#check(id)
+    }
   }
 
   async #check(id: string): Promise<void> {

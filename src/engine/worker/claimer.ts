@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import { isContention } from '../../store/faults.ts'
 import type { RunHost } from '../context/host.ts'
-import { type Claimed, claimJobs } from '../queue/claim.ts'
+import { type Claimed, claimJobs, MOST_PER_CLAIM } from '../queue/claim.ts'
 import type { Slots } from './slots.ts'
 
 // A commit can trail its own timestamp by about this much.
@@ -67,7 +67,7 @@ export class Claimer {
 
   async #claim(): Promise<boolean> {
     const { database, clock, leaseMs, draining } = this.#host
-    const wanted = draining ? 0 : this.#slots.reserve()
+    const wanted = draining ? 0 : this.#slots.reserve(MOST_PER_CLAIM)
     if (wanted === 0) return false
     const suspect = this.#mayBeSuspects && !this.hasSuspect
     const since = this.#since

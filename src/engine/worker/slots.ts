@@ -13,10 +13,10 @@ export class Slots {
     this.#onFree = onFree
   }
 
-  /** Sets aside every free slot for a claim, and says how many. */
-  reserve(): number {
-    const free = this.#size - this.#used
-    this.#used = this.#size
+  /** Sets aside free slots for a claim, and says how many. */
+  reserve(most: number): number {
+    const free = Math.min(this.#size - this.#used, most)
+    this.#used += free
     return free
   }
 

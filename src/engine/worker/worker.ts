@@ -5,6 +5,7 @@ import type { Database } from '../../store/database.ts'
 import { Lines } from '../capacity/lines.ts'
 import { Execution } from '../context/execution.ts'
 import { DatabaseClock, type RunHost } from '../context/host.ts'
+import { isRun } from '../context/operation.ts'
 import { createWriters, type Writers } from '../context/writers.ts'
 import type { Evidence } from '../effects/call.ts'
 import { HttpClient } from '../effects/fetch.ts'
@@ -152,8 +153,7 @@ export class LocalWorker implements Worker, RunHost {
       this.#claimer.hinted()
     }
     const seat = this.#slots.seat(acquit)
-    const { run } = job
-    const execution = run ? new Execution(this, { ...job, run }, lease, seat) : undefined
+    const execution = isRun(job) ? new Execution(this, job, lease, seat) : undefined
     if (this.draining) execution?.drain()
     const work = execution
       ? execution.run(this.#workflows.get(job.lane) as Workflow)
