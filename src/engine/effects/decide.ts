@@ -97,12 +97,14 @@ function mayReplay(situation: Situation, at: number): boolean {
 }
 
 /** Whether a whole attempt begun `at` ends while the receiver still knows the key. */
-function keyHolds({ facts, policy }: Situation, at: number): boolean {
+export function keyHolds({ facts, policy }: Situation, at: number): boolean {
   const lifetimesMs = [policy, ...facts.doubtful].map(
     ({ keyLifetimeMs }) => keyLifetimeMs ?? -Infinity,
   )
   const firstSentAt = facts.attempts[0]?.at ?? at
-  return at + policy.timeoutMs < firstSentAt + Math.min(...lifetimesMs)
+  // An earlier attempt with a longer timeout may still be on its way, and arrive after this one.
+  const deadlines = facts.doubtful.map((attempt) => attempt.at + attempt.timeoutMs)
+  return Math.max(at + policy.timeoutMs, ...deadlines) < firstSentAt + Math.min(...lifetimesMs)
 }
 
 function sendDueAt({ facts, policy, chance, now }: Situation): number {
