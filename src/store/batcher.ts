@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { Database } from './database.ts'
+import type { Database, Sql } from './database.ts'
 import { isContention, isOutage, repeatDelayMs } from './faults.ts'
 
 const MOST_ITEMS = 500
@@ -14,7 +14,7 @@ interface Waiting<Item, Result> {
 
 export interface BatcherOptions<Item, Result> {
   /** Writes all the items in one commit and answers for each, in order. Must be safe to repeat. */
-  flush(items: Item[]): Promise<Result[]>
+  flush(items: Item[], sql: Sql): Promise<Result[]>
   size?(item: Item): number
   /** How long an item waits for a database that is away. Default: until it is back. */
   patienceMs?: number
@@ -30,6 +30,9 @@ export class Batcher<Item, Result> {
   #gathering: Waiting<Item, Result>[][] = []
   #lastSize = 0
   #draining = false
+  /** Items whose rows are held by someone's open transaction. */
+  readonly #held: Waiting<Item, Result>[] = []
+  #outwaiting = false
 
   constructor(database: Database, options: BatcherOptions<Item, Result>) {
     this.#database = database
@@ -53,16 +56,19 @@ export class Batcher<Item, Result> {
 
   async #drain(): Promise<void> {
     for (let batch = this.#gathering.shift(); batch; batch = this.#gathering.shift()) {
-      const failure = await this.#flush(batch)
+      const failure = await this.#flush(batch, this.#database)
       if (failure) void this.#isolate(batch, failure.error)
     }
     this.#draining = false
   }
 
-  async #flush(batch: Waiting<Item, Result>[]): Promise<{ error: unknown } | undefined> {
+  async #flush(batch: Waiting<Item, Result>[], sql: Sql): Promise<{ error: unknown } | undefined> {
     for (let failures = 0; ; failures++) {
       try {
-        const results = await this.#options.flush(batch.map(({ item }) => item))
+        const results = await this.#options.flush(
+          batch.map(({ item }) => item),
+          sql,
+        )
         for (const [index, { resolve }] of batch.entries()) resolve(results[index] as Result)
         return undefined
       } catch (error) {
@@ -75,23 +81,28 @@ export class Batcher<Item, Result> {
   async #isolate(batch: Waiting<Item, Result>[], error: unknown): Promise<void> {
     if (batch.length > 1 && !isOutage(error)) {
       const middle = batch.length >> 1
-      for (const half of [batch.slice(0, middle), batch.slice(middle)]) {
-        const failure = await this.#flush(half)
-        if (failure) await this.#isolate(half, failure.error)
-      }
+      await this.#tryAside(batch.slice(0, middle))
+      await this.#tryAside(batch.slice(middle))
     } else if (isContention(error)) {
-      void this.#outwait(batch)
+      this.#held.push(...batch)
+      if (!this.#outwaiting) void this.#outwait()
     } else {
       for (const { reject } of batch) reject(error)
     }
   }
 
-  async #outwait(alone: Waiting<Item, Result>[]): Promise<void> {
-    for (let failures = 0; ; failures++) {
-      await sleep(repeatDelayMs(failures))
-      const failure = await this.#flush(alone)
-      if (!failure) return
-      if (!isContention(failure.error)) return this.#isolate(alone, failure.error)
+  async #tryAside(batch: Waiting<Item, Result>[]): Promise<void> {
+    const failure = await this.#flush(batch, this.#database.impatient)
+    if (failure) await this.#isolate(batch, failure.error)
+  }
+
+  // One at a time, so that however many are held, they take up one connection.
+  async #outwait(): Promise<void> {
+    this.#outwaiting = true
+    for (let rounds = 0; this.#held.length > 0; rounds++) {
+      await sleep(repeatDelayMs(rounds))
+      for (const alone of this.#held.splice(0)) await this.#tryAside([alone])
     }
+    this.#outwaiting = false
   }
 }

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { CertezaError } from '../core/errors.ts'
 import { invalidOption } from '../core/options.ts'
+import { callRoutine } from './call.ts'
 import type { Connection, Driver } from './driver.ts'
 import { isContention, isOutage, repeatDelayMs } from './faults.ts'
 import { Hints, type Topic } from './hints.ts'
@@ -23,11 +24,21 @@ const BEGIN_OWN = `BEGIN ISOLATION LEVEL READ COMMITTED;
   SET LOCAL idle_in_transaction_session_timeout = '10s'; SET LOCAL lock_timeout = '1s';
   SET LOCAL jit = off`
 
+const LOCK_TIMEOUT_MS = 250
+const IMPATIENT_LOCK_TIMEOUT_MS = 20
+
 export class Database implements Sql {
   readonly schema: string
   readonly hints: Hints
   /** When, on the monotonic clock, the database was last found to be away. */
   lastOutageAt = Number.NEGATIVE_INFINITY
+  /** For work that has met a held row before, and should not sit on a connection waiting for it. */
+  readonly impatient: Sql = {
+    rows: (text, values) => this.rows(text, values),
+    call: (routine, argument) =>
+      callRoutine(this.#query, routine, argument, IMPATIENT_LOCK_TIMEOUT_MS),
+    hint: (topic, ids) => this.hint(topic, ids),
+  }
   readonly #driver: Driver
   readonly #onError: (error: unknown) => void
   readonly #opened = new WeakMap<Connection, Sql>()
@@ -41,13 +52,12 @@ export class Database implements Sql {
   }
 
   async rows<Row>(text: string, values?: unknown[]): Promise<Row[]> {
-    this.#checkOpen()
-    return (await this.#driver.query<Row>(this.#qualify(text), values)).rows
+    return (await this.#query<Row>(text, values)).rows
   }
 
   /** Gives up on a held row quickly, so that one open transaction cannot stall a whole batch. */
   call<Argument, Result>(routine: Routine<Argument, Result>, argument: Argument): Promise<Result> {
-    return callOn(this, routine, argument, ` FROM set_config('lock_timeout', '250ms', true)`)
+    return callRoutine(this.#query, routine, argument, LOCK_TIMEOUT_MS)
   }
 
   hint(topic: Topic, ids: string[] = []): void {
@@ -70,12 +80,17 @@ export class Database implements Sql {
     callers?: Connection,
   ): Promise<Result> {
     if (callers !== undefined) return work(this.within(callers))
-    return this.persist(() => this.#transact(BEGIN_OWN, (_, sql) => work(sql)), 0)
+    return this.persist(() => this.#transact(BEGIN_OWN, false, (_, sql) => work(sql)), 0)
+  }
+
+  /** A transaction of our own whose statements may take as long as a table is large. */
+  lengthyTransaction<Result>(work: (sql: Sql) => Promise<Result>): Promise<Result> {
+    return this.persist(() => this.#transact(BEGIN_OWN, true, (_, sql) => work(sql)), 0)
   }
 
   /** An application's transaction. Its function runs once, and may take as long as it likes. */
   applicationTransaction<Result>(work: (tx: Connection) => Promise<Result>): Promise<Result> {
-    return this.#transact('BEGIN', (connection) => work(connection))
+    return this.#transact('BEGIN', true, (connection) => work(connection))
   }
 
   /** The engine's SQL inside a caller's transaction, whose commit is then the acknowledgement. */
@@ -125,10 +140,11 @@ export class Database implements Sql {
 
   async #transact<Result>(
     begin: string,
+    lengthy: boolean,
     work: (connection: Connection, sql: Sql) => Promise<Result>,
   ): Promise<Result> {
     this.#checkOpen()
-    const session = await this.#driver.session()
+    const session = await this.#driver.session(lengthy)
     const hints: [Topic, string[]][] = []
     let open = true
     let failed = false
@@ -164,13 +180,18 @@ export class Database implements Sql {
   }
 
   #bind(connection: Connection, hint: Sql['hint']): Sql {
-    const sql: Sql = {
-      rows: async <Row>(text: string, values?: unknown[]) =>
-        (await connection.query<Row>(this.#qualify(text), values)).rows,
-      call: (routine, argument) => callOn(sql, routine, argument, ''),
+    const query: Connection['query'] = (text, values) =>
+      connection.query(this.#qualify(text), values)
+    return {
+      rows: async <Row>(text: string, values?: unknown[]) => (await query<Row>(text, values)).rows,
+      call: (routine, argument) => callRoutine(query, routine, argument),
       hint,
     }
-    return sql
+  }
+
+  readonly #query: Connection['query'] = (text, values) => {
+    this.#checkOpen()
+    return this.#driver.query(this.#qualify(text), values)
   }
 
   #qualify(text: string): string {
@@ -180,18 +201,4 @@ export class Database implements Sql {
   #checkOpen(): void {
     if (this.#closed) throw new CertezaError('closed', 'This engine is closed. Create another.')
   }
-}
-
-// The result comes as text, so that a caller's connection reads it the same whatever its parsers.
-async function callOn<Argument, Result>(
-  sql: Sql,
-  routine: Routine<Argument, Result>,
-  argument: Argument,
-  from: string,
-): Promise<Result> {
-  const [row] = await sql.rows<{ result: string | null }>(
-    `SELECT ${routine}($1::jsonb)::text AS result${from}`,
-    [JSON.stringify(argument)],
-  )
-  return JSON.parse(row?.result ?? 'null')
 }

@@ -16,7 +16,8 @@ export interface Session extends Connection {
  * `code`, and a lost connection is a CertezaError with the code `database_unavailable`.
  */
 export interface Driver extends Connection {
-  session(): Promise<Session>
+  /** A `lengthy` one is for SQL that may take any time: an application's, or a migration. */
+  session(lengthy?: boolean): Promise<Session>
   /** Absent when no other process can share the database. Listens until `close`. */
   listen?(channel: string, onPayload: (payload: string) => void): void
   close(): Promise<void>

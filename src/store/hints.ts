@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { EventEmitter } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Driver } from './driver.ts'
 
 /** `wake`: these jobs, or unnamed ones, have news. `ended`: these runs have a result. */
@@ -7,6 +8,7 @@ export type Topic = 'wake' | 'ended'
 
 // A notification holds 8000 bytes.
 const IDS_PER_PAYLOAD = 200
+const LAST_HINTS_MS = 1000
 
 /**
  * Tells this process and the others that something changed, so that they need not wait for their
@@ -49,7 +51,8 @@ export class Hints {
   }
 
   async flush(): Promise<void> {
-    await this.#sending
+    if (this.#sending)
+      await Promise.race([this.#sending, sleep(LAST_HINTS_MS, undefined, { ref: false })])
   }
 
   async #send(): Promise<void> {

@@ -1,4 +1,4 @@
-import { CertezaError } from '../core/errors.ts'
+import { CertezaError, toError } from '../core/errors.ts'
 import type { Database, Sql } from './database.ts'
 import { declaredRoutines } from './routine.ts'
 
@@ -19,11 +19,25 @@ const ROUTINE_NAME = '_[0-9a-f]{12}$'
 /** Brings the schema up to this release. Replicas may call it together: one migrates, all start. */
 export async function migrate(database: Database, migrations: Migrations): Promise<void> {
   await checkServer(database)
+  try {
+    await upgrade(database, migrations)
+  } catch (error) {
+    if (error instanceof CertezaError) throw error
+    throw new CertezaError(
+      'invalid_option',
+      `Schema "${database.schema}" could not be set up, and is unchanged: ${toError(error).message}. ` +
+        'Give Certeza a schema of its own, and a user that owns it or may create it.',
+      { cause: error },
+    )
+  }
+}
+
+async function upgrade(database: Database, migrations: Migrations): Promise<void> {
   // The usual start changes nothing, and so needs neither the lock nor the right to create.
   if (pending(database, migrations, await inspect(database, database, migrations)).length === 0) {
     return
   }
-  await database.transaction(async (sql) => {
+  await database.lengthyTransaction(async (sql) => {
     await sql.rows('SELECT pg_advisory_xact_lock(hashtext($1))', [`certeza ${database.schema}`])
     const installed = await inspect(database, sql, migrations)
     for (const statement of pending(database, migrations, installed)) await sql.rows(statement)
@@ -84,7 +98,7 @@ function pending(
         `only up to ${steps.length}. Upgrade Certeza in this process; migrations do not go back.`,
     )
   }
-  if (version < steps.length) {
+  if (version < steps.length && module === 'engine') {
     // Without their routines, workers of an older release stop instead of writing the old way.
     for (const name of routines) statements.push(`DROP FUNCTION certeza.${name}`)
     routines.clear()

@@ -9,7 +9,7 @@ export type DatabaseLocation = string | Pool | { folder: string }
 
 export async function openDriver(location: DatabaseLocation): Promise<Driver> {
   if (typeof location === 'string' && /^postgres(ql)?:\/\//.test(location)) {
-    if (URL.canParse(location.replace('@/', '@localhost/'))) return new PostgresDriver(location)
+    if (isWellFormed(location)) return new PostgresDriver(location)
     throw badLocation('is not a valid URL; percent-encode any #, / or ? in its password')
   }
   // The text is not shown: it may hold a password.
@@ -20,6 +20,12 @@ export async function openDriver(location: DatabaseLocation): Promise<Driver> {
   checkOptions('database', location, ['folder'])
   const { openEmbedded } = await import('./embedded/driver.ts')
   return openEmbedded(checkText('database.folder', location.folder, 4096))
+}
+
+// A bare / or # in a password can leave a URL that parses, with the password where errors show it.
+function isWellFormed(location: string): boolean {
+  const url = URL.parse(location.replace('@/', '@localhost/'))
+  return url !== null && !`${url.pathname || url.search}${url.hash}`.includes('@')
 }
 
 function badLocation(fault: string): CertezaError {

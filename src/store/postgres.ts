@@ -1,45 +1,60 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import pg from 'pg'
 import { CertezaError, toError } from '../core/errors.ts'
 import type { Driver, Session } from './driver.ts'
+import { sqlState } from './faults.ts'
+import { keepListening } from './listener.ts'
 import { parserOf } from './parsers.ts'
+import { Sockets } from './sockets.ts'
 
-const CONNECT_TIMEOUT_MS = 5000
 // A connection that a network drops in silence would otherwise hold a batch for many minutes.
-const STATEMENT_TIMEOUT_MS = 60_000
-const LISTEN_AGAIN_MS = 1000
+const STATEMENT_TIMEOUT_MS = 30_000
+
+const CONNECTING = {
+  connectionTimeoutMillis: 5000,
+  keepAlive: true,
+  keepAliveInitialDelayMillis: 10_000,
+  allowExitOnIdle: true,
+  fallback_application_name: 'certeza',
+}
 
 // Connection faults, shutdowns, a full disk or server, a standby, and a transaction left idle.
 const OUTAGE_STATES = /^(08|53|57P|25006|25P03)/
+
+const WAYS_OUT: Record<string, string> = {
+  '28000': "Check the user in the database URL, and that the server's pg_hba.conf admits it.",
+  '28P01': 'Check the user and password in the database URL.',
+  // PgBouncer has this one code for every refusal.
+  '08P01': 'Check the user and password in the database URL, and the log of the server or pooler.',
+  '3D000': 'Create that database, or correct its name in the database URL.',
+  '25006': 'Give the URL of the primary server.',
+}
 
 const types = { getTypeParser: parserOf } as pg.CustomTypesConfig
 
 const ignore = (): void => {}
 
 export class PostgresDriver implements Driver {
+  readonly #address: string
   readonly #pool: pg.Pool
-  readonly #ownsPool: boolean
+  /** Apart, so that an application's slow transactions cannot keep leases from being renewed. */
+  readonly #lengthyPool: pg.Pool
+  readonly #sockets = new Sockets()
   readonly #closing = new AbortController()
-  #listener: pg.Client | undefined
 
   constructor(database: string | pg.Pool) {
-    this.#ownsPool = typeof database === 'string'
-    this.#pool =
+    const open = (): pg.Pool =>
       typeof database === 'string'
-        ? new pg.Pool({
-            connectionString: database,
-            connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
-            keepAlive: true,
-            keepAliveInitialDelayMillis: 10_000,
-            fallback_application_name: 'certeza',
-          })
+        ? new pg.Pool({ ...CONNECTING, connectionString: database, stream: this.#sockets.create })
         : database
     // An idle connection that drops is replaced at its next use; unheard, it would end the process.
-    this.#pool.on('error', ignore)
+    this.#pool = open().on('error', ignore)
+    this.#lengthyPool = open().on('error', ignore)
+    const where = new pg.Client({ ...this.#pool.options, stream: undefined })
+    this.#address = `${where.host}:${where.port}/${where.database}`
   }
 
   async query<Row>(text: string, values?: unknown[]): Promise<{ rows: Row[] }> {
-    const session = await this.session(STATEMENT_TIMEOUT_MS)
+    const session = await this.session()
     try {
       return await session.query<Row>(text, values)
     } finally {
@@ -47,72 +62,58 @@ export class PostgresDriver implements Driver {
     }
   }
 
-  async session(timeoutMs?: number): Promise<Session> {
-    const client = await this.#pool.connect().catch((error: unknown) => {
+  async session(lengthy = false): Promise<Session> {
+    const pool = lengthy ? this.#lengthyPool : this.#pool
+    const timeoutMs = lengthy ? undefined : STATEMENT_TIMEOUT_MS
+    const client = await pool.connect().catch((error: unknown) => {
       throw this.#unavailable(error)
     })
-    let lost = false
-    const onError = (): void => {
-      lost = true
+    let lost: unknown
+    const onError = (error: unknown): void => {
+      lost ??= error
     }
     client.on('error', onError)
     return {
       query: async <Row>(text: string, values?: unknown[]) => {
+        // A ROLLBACK would only queue behind the statement that got no answer.
+        if (lost) throw this.#unavailable(lost)
         try {
           const config = { text, values, types, query_timeout: timeoutMs }
           const results = [await client.query(config)].flat()
           return { rows: (results.at(-1)?.rows ?? []) as Row[] }
         } catch (error) {
           if (!isOutage(error)) throw error
-          lost = true
+          onError(error)
           throw this.#unavailable(error)
         }
       },
       release: (broken) => {
         if (!lost) client.off('error', onError)
-        client.release(broken || lost)
+        client.release(broken || lost !== undefined)
       },
     }
   }
 
   listen(channel: string, onPayload: (payload: string) => void): void {
-    void this.#keepListening(channel, onPayload)
+    void keepListening(this.#pool.options, channel, onPayload, this.#closing.signal)
   }
 
   async close(): Promise<void> {
     this.#closing.abort()
-    await this.#listener?.end().catch(ignore)
-    if (this.#ownsPool) await this.#pool.end()
-    else this.#pool.off('error', ignore)
-  }
-
-  // The listener has its own connection, so that it cannot starve an application's small pool.
-  async #keepListening(channel: string, onPayload: (payload: string) => void): Promise<void> {
-    const { signal } = this.#closing
-    while (!signal.aborted) {
-      const client = new pg.Client(this.#pool.options)
-      const ended = new Promise<void>((end) => client.on('error', () => end()).on('end', end))
-      client.on('notification', ({ payload = '' }) => onPayload(payload))
-      try {
-        await client.connect()
-        this.#listener = client
-        await client.query(`LISTEN ${client.escapeIdentifier(channel)}`)
-        if (!signal.aborted) await ended
-      } catch {
-        // Polling carries the work until the listener is back.
-      }
-      await client.end().catch(ignore)
-      await sleep(LISTEN_AGAIN_MS, undefined, { signal }).catch(ignore)
-    }
+    const pools = [this.#pool, this.#lengthyPool]
+    const borrowed = this.#pool === this.#lengthyPool
+    if (borrowed) for (const pool of pools) pool.off('error', ignore)
+    else await this.#sockets.closeAfter(Promise.all(pools.map((pool) => pool.end())))
   }
 
   #unavailable(thrown: unknown): CertezaError {
     const cause = toError(thrown instanceof AggregateError ? thrown.errors[0] : thrown)
-    const { host, port, database } = new pg.Client(this.#pool.options)
+    const wayOut =
+      WAYS_OUT[sqlState(cause)] ??
+      'Check that it is running and has room, and that the database URL is right.'
     return new CertezaError(
       'database_unavailable',
-      `PostgreSQL at ${host}:${port}/${database} is unavailable: ${cause.message}. ` +
-        'Check that it is running and has room, and that the database URL is right.',
+      `PostgreSQL at ${this.#address} is unavailable: ${cause.message}. ${wayOut}`,
       { cause },
     )
   }
