@@ -17,8 +17,8 @@ const CRASH_LOOP = JSON.stringify({
 export interface Promotion {
   /** Whether expired leases are taken back at all. */
   reap: boolean
-  /** False soon after an outage, when an expired lease says nothing about its run. */
-  blame: boolean
+  /** After this time, or an outage, an expired lease says nothing about its run. */
+  blameUntil: number
 }
 
 export interface Promoted {
@@ -29,7 +29,7 @@ export interface Promoted {
 /** Makes ready the jobs whose time has come, and those whose owner's lease has run out. */
 export const promoteJobs = routine<Promotion, Promoted>(
   'promote_jobs',
-  `DECLARE blame int := (p->'blame')::boolean::int; woken int; reaped jsonb;
+  `DECLARE blame int := (certeza.ms(certeza.now()) <= (p->'blameUntil')::bigint)::int; woken int; reaped jsonb;
    BEGIN
      UPDATE certeza.queue SET state = 'ready', due_at = certeza.now()
      WHERE id = ANY (ARRAY(

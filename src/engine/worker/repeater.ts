@@ -1,6 +1,6 @@
 const SHORTEST_GAP_MS = 5
 
-/** Runs a chore again and again, never two at once. The chore says how long to wait. */
+/** Runs a chore again and again, never two at once. The chore says how long to wait, or Infinity. */
 export class Repeater {
   readonly #chore: () => Promise<number>
   #timer: NodeJS.Timeout | undefined
@@ -31,6 +31,7 @@ export class Repeater {
 
   #arm(): void {
     clearTimeout(this.#timer)
+    if (this.#dueAt === Infinity) return
     const delayMs = Math.min(Math.max(this.#dueAt - performance.now(), SHORTEST_GAP_MS), 60_000)
     this.#timer = setTimeout(() => {
       this.#dueAt = Infinity

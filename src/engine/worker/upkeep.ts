@@ -1,4 +1,5 @@
 import { hostname } from 'node:os'
+import { CertezaError } from '../../core/errors.ts'
 import { newId } from '../../core/ids.ts'
 import { isContention } from '../../store/faults.ts'
 import type { RunHost } from '../context/host.ts'
@@ -6,12 +7,11 @@ import { type SweepCursor, sweepRuns } from '../control/retention.ts'
 import { fireSchedules } from '../schedules/fire.ts'
 import type { Claimer } from './claimer.ts'
 import type { Holdings } from './holdings.ts'
+import { Reaping } from './reaping.ts'
 import { Repeater } from './repeater.ts'
 import { type Presence, tick } from './tick.ts'
 
 const POLL_MS = 500
-// After an outage, writes that were waiting for it get this long before their leases are taken back.
-const AFTER_OUTAGE_MS = 1000
 const FROM_THE_START: SweepCursor = { at: 0, id: '00000000-0000-0000-0000-000000000000' }
 
 interface Charge {
@@ -27,9 +27,12 @@ export class Upkeep {
   readonly #host: RunHost
   readonly #charge: Charge
   readonly #presence: Presence
+  readonly #reaping: Reaping
   readonly #ticks = this.#repeat(() => this.#tick())
   readonly #renewals = this.#repeat(() => this.#renew())
   readonly #sweeps = this.#repeat(() => this.#sweep())
+  readonly #firings = this.#repeat(() => this.#fire())
+  readonly #chores = [this.#ticks, this.#renewals, this.#sweeps, this.#firings]
   #watch: NodeJS.Timeout | undefined
   #presentAt = Number.NEGATIVE_INFINITY
   #polledAt = Number.NEGATIVE_INFINITY
@@ -38,6 +41,7 @@ export class Upkeep {
   constructor(host: RunHost, charge: Charge) {
     this.#host = host
     this.#charge = charge
+    this.#reaping = new Reaping(host)
     const { lanes, concurrency } = charge
     this.#presence = {
       id: newId(),
@@ -66,11 +70,11 @@ export class Upkeep {
 
   stop(): void {
     clearInterval(this.#watch)
-    for (const chore of [this.#ticks, this.#renewals, this.#sweeps]) chore.stop()
+    for (const chore of this.#chores) chore.stop()
   }
 
   async signOff(): Promise<void> {
-    await Promise.all([this.#ticks, this.#renewals, this.#sweeps].map((chore) => chore.settled()))
+    await Promise.all(this.#chores.map((chore) => chore.settled()))
     await this.#host.database.rows('DELETE FROM certeza.workers WHERE id = $1', [this.#presence.id])
   }
 
@@ -79,6 +83,10 @@ export class Upkeep {
       chore().catch((error: unknown) => {
         const { database, onError, leaseMs } = this.#host
         if (!database.waitsOut(error, Infinity) && !isContention(error)) onError(error)
+        if (error instanceof CertezaError && error.code === 'schema_too_new') {
+          this.stop()
+          this.#charge.holdings.drop('all')
+        }
         return Math.min(POLL_MS, leaseMs / 8)
       }),
     )
@@ -87,13 +95,10 @@ export class Upkeep {
   async #tick(): Promise<number> {
     const { database, clock, lines, leaseMs, onError } = this.#host
     const startedAt = performance.now()
-    const calmMs = startedAt - database.lastOutageAt
     const presence = startedAt - this.#presentAt > leaseMs / 3 ? this.#presence : undefined
-    const ticked = await database.call(tick, {
-      presence,
-      reap: calmMs > AFTER_OUTAGE_MS,
-      blame: calmMs > leaseMs + 2 * AFTER_OUTAGE_MS,
-    })
+    const ticked = await this.#reaping.during((terms) =>
+      database.call(tick, { ...terms, presence }),
+    )
     clock.set(ticked.now)
     if (presence) this.#presentAt = startedAt
     if (startedAt - this.#polledAt > POLL_MS / 2 || ticked.woken > 0) {
@@ -102,9 +107,16 @@ export class Upkeep {
     }
     if (ticked.woken > 0) database.hint('wake')
     for (const name of ticked.lines) lines.advance(name).catch(onError)
-    if (ticked.schedules) await database.transaction(fireSchedules)
-    if (ticked.more || ticked.schedules) return 0
+    if (ticked.schedules) this.#firings.runIn(0)
+    if (ticked.more) return 0
     return Math.min(POLL_MS, (ticked.nextDueAt ?? Infinity) - clock.now())
+  }
+
+  async #fire(): Promise<number> {
+    // The tick that follows finds any schedules that are still due.
+    const { database, onError } = this.#host
+    if ((await database.transaction((sql) => fireSchedules(sql, onError))) > 0) this.#ticks.runIn(0)
+    return Infinity
   }
 
   async #renew(): Promise<number> {
