@@ -1,13 +1,14 @@
 import type { Sql } from '../../store/database.ts'
 import { dropTickets } from '../capacity/lines.ts'
-import { dropEffectsOf } from '../effects/intents.ts'
+import { dropEffectsOf } from '../effects/links.ts'
 import { post } from '../journal/messages.ts'
+import type { Ownership } from '../queue/own.ts'
 import type { Author } from '../runs/author.ts'
 import { announceFinish, cancelledEnding, finishRuns } from '../runs/finish.ts'
 import { type Confinement, lockLiveRun } from '../runs/locate.ts'
 import { withdrawTasksOf } from '../tasks/close.ts'
 
-/** Cancelling a run that is already cleaning up changes nothing. */
+/** Cancelling a run that is already cleaning up changes nothing, short of a crash loop. */
 export async function cancelRun(
   sql: Sql,
   tenant: Confinement,
@@ -15,31 +16,37 @@ export async function cancelRun(
   author: Author,
 ): Promise<void> {
   const run = await lockLiveRun(sql, tenant, id, 'cancelled')
-  await cancelLocked(sql, [run.id], author)
+  if (!run.cancelled || Object(run.paused).cause !== 'CrashLoop') {
+    return cancelLocked(sql, [run.id], author)
+  }
+  // Its cleanup kills workers too, so it is ended without one.
+  await disarm(sql, [run.id], 'ended')
+  const ending = { fence: run.fence, items: [cancelledEnding(run.id)] }
+  await announceFinish(sql, await sql.call(finishRuns, { [run.id]: ending }))
 }
 
 async function cancelLocked(sql: Sql, ids: string[], author: Author): Promise<void> {
   // Raising the fence stops the owner. Whoever claims the run next replays it and throws Cancelled.
-  const runs = await sql.rows<{ id: string; fence: number; untouched: boolean }>(
-    `UPDATE certeza.queue q SET cancelled = true, fence = fence + 1, state = 'ready', due_at = certeza.now(),
+  const runs = await sql.rows<Ownership>(
+    `UPDATE certeza.queue SET cancelled = true, fence = fence + 1, state = 'ready', due_at = certeza.now(),
        paused = NULL, crashes = 0, activity = NULL
      WHERE id = ANY ($1::uuid[]) AND (NOT cancelled OR paused IS NOT NULL)
-     RETURNING id, fence, fence = 1 AND (SELECT rerun_of IS NULL FROM certeza.runs WHERE id = q.id) AS untouched`,
+     RETURNING id, fence`,
     [ids],
   )
+  if (runs.length === 0) return
+  const cancelled = runs.map(({ id }) => id)
   await post(
     sql,
-    runs.map(({ id }) => ({ runId: id, kind: 'run', name: 'cancelled', detail: author })),
+    cancelled.map((runId) => ({ runId, kind: 'run', name: 'cancelled', detail: author })),
   )
-  const begun = runs.filter(({ untouched }) => !untouched).map(({ id }) => id)
-  if (begun.length > 0) await disarm(sql, begun, 'cancelled')
+  await disarm(sql, cancelled, 'cancelled')
 
-  // A run that no worker ever had has nothing to clean up.
-  const endings = runs
-    .filter(({ untouched }) => untouched)
-    .map(({ id, fence }) => [id, { fence, items: [cancelledEnding(id)] }])
-  if (endings.length > 0)
-    await announceFinish(sql, await sql.call(finishRuns, Object.fromEntries(endings)))
+  // A run that no worker ever had has done nothing to clean up, and may never find a worker.
+  const unclaimed = runs.filter(({ fence }) => fence === 1)
+  if (unclaimed.length === 0) return
+  const endings = unclaimed.map(({ id, fence }) => [id, { fence, items: [cancelledEnding(id)] }])
+  await announceFinish(sql, await sql.call(finishRuns, Object.fromEntries(endings)))
 }
 
 /**
@@ -62,10 +69,6 @@ export async function disarm(
     [ids, spareShielded],
   )
   const note = spareShielded ? 'Its parent was cancelled' : 'Its parent ended without it'
-  if (children.length > 0)
-    await cancelLocked(
-      sql,
-      children.map(({ id }) => id),
-      { note },
-    )
+  const childIds = children.map(({ id }) => id)
+  if (childIds.length > 0) await cancelLocked(sql, childIds, { note })
 }
