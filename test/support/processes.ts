@@ -71,6 +71,8 @@ export async function openWitness(answer = (_report) => {}) {
   const seen = (name) => reports.filter((report) => report.name === name)
   return {
     url: `http://127.0.0.1:${server.address().port}`,
+    /** All of them, in order of arrival. */
+    reports,
     /** The reports of that name so far, each `{ name, pid, ...data }`. */
     seen,
     /** Waits for the `count`th report of that name, and gives it. */
