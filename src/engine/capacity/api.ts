@@ -4,6 +4,7 @@ import type { Database, Sql } from '../../store/database.ts'
 import { badCursor, type Page, type PageOptions, pageLimit, toPage } from '../../store/page.ts'
 import { routine } from '../../store/routine.ts'
 import type { Confinement } from '../runs/locate.ts'
+import { ORDERED_LINE, WAITING } from './order.ts'
 
 export interface CapacityState {
   name: string
@@ -35,16 +36,9 @@ export interface Capacities {
 const SELECT = `SELECT name, slots,
   CASE WHEN rate_count IS NOT NULL THEN jsonb_build_object('count', rate_count, 'perMs', rate_per_ms) END AS rate,
   (SELECT count(*) FROM certeza.capacity_tickets WHERE capacity = c.name AND expires_at > certeza.now()) AS "inUse",
-  (SELECT count(*) FROM certeza.capacity_tickets WHERE capacity = c.name AND state = 'waiting') AS waiting,
+  (SELECT count(*) FROM ${WAITING('c.name')}) AS waiting,
   CASE WHEN held_until > certeza.now() THEN held_until END AS "heldUntil"
   FROM certeza.capacities c`
-
-/** SQL: a line in the order that it will be served: everyone's first, from the next tenant on, then everyone's second. */
-const orderedLine = (name: string): string => `
-  SELECT job_id, step, tenant, row_number() OVER (
-    ORDER BY round, tenant <= (SELECT last_tenant FROM certeza.capacities WHERE name = ${name}), tenant) AS position
-  FROM (SELECT *, row_number() OVER (PARTITION BY tenant ORDER BY arrival) AS round
-        FROM certeza.capacity_tickets WHERE capacity = ${name} AND state = 'waiting') rounds`
 
 export interface TicketPosition {
   job: string
@@ -61,7 +55,7 @@ const readPositions = routine<string[], TicketPosition[]>(
        SELECT coalesce(jsonb_agg(jsonb_build_object(
          'job', line.job_id, 'step', line.step, 'capacity', used.capacity, 'position', line.position)), '[]')
        FROM (SELECT DISTINCT capacity FROM certeza.capacity_tickets WHERE job_id = ANY (ids) AND state || '' = 'waiting') used,
-         LATERAL (${orderedLine('used.capacity')}) line
+         LATERAL (${ORDERED_LINE('used.capacity')}) line
        WHERE line.job_id = ANY (ids));
    END`,
 )
@@ -98,7 +92,7 @@ export function capacitiesOf(database: Database, tenant: Confinement): Capacitie
       await api.get(name)
       const rows = await database.read<PlaceInLine>(
         `SELECT position, line.tenant, coalesce(e.run_id, job_id) AS "runId", coalesce(e.step, line.step) AS step
-         FROM (${orderedLine('$1')}) line LEFT JOIN certeza.effects e ON e.id = job_id
+         FROM (${ORDERED_LINE('$1')}) line LEFT JOIN certeza.effects e ON e.id = job_id
          WHERE line.tenant = coalesce($2, line.tenant) AND position > $3 ORDER BY position LIMIT ${limit + 1}`,
         [name, tenant ?? null, after],
       )

@@ -44,9 +44,9 @@ export class Lines {
 
   /** With `holdMs`, the provider had no room: the line stops and the ticket keeps its place. */
   async leave(limits: Capacity, ticket: Ticket, holdMs?: number): Promise<void> {
-    this.#inside.delete(ticket.token)
+    const leaving = this.#inside.delete(ticket.token) ? 'leave' : 'withdraw'
     const move: Move =
-      holdMs === undefined ? { ...ticket, move: 'leave' } : { ...ticket, move: 'refused', holdMs }
+      holdMs === undefined ? { ...ticket, move: leaving } : { ...ticket, move: 'refused', holdMs }
     await this.#ask(limits.name, { limits, move })
   }
 
@@ -92,7 +92,7 @@ export async function dropTickets(sql: Sql, jobIds: string[]): Promise<void> {
   await sql.rows(
     `DELETE FROM certeza.capacity_tickets WHERE (job_id, step) IN (
        SELECT job_id, step FROM certeza.capacity_tickets
-       WHERE job_id = ANY ($1::uuid[]) AND state IN ('waiting', 'away') FOR UPDATE SKIP LOCKED)`,
+       WHERE job_id = ANY ($1::uuid[]) AND state <> 'inside' FOR UPDATE SKIP LOCKED)`,
     [jobIds],
   )
 }

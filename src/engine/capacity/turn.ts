@@ -1,7 +1,7 @@
 import { routine } from '../../store/routine.ts'
 import { postMessages } from '../journal/messages.ts'
-import { HAS_WORKER } from '../queue/lanes.ts'
 import type { Capacity } from './definition.ts'
+import { AFTER, FIRST_FROM, WOULD_COME } from './order.ts'
 
 export interface Ticket {
   job: string
@@ -11,7 +11,9 @@ export interface Ticket {
   token: string
 }
 
-export type Move = Ticket & ({ move: 'enter' | 'leave' } | { move: 'refused'; holdMs: number })
+/** `leave` and `refused` end a stay inside; `withdraw` gives up a place in the line. */
+export type Move = Ticket &
+  ({ move: 'enter' | 'leave' | 'withdraw' } | { move: 'refused'; holdMs: number })
 
 interface Turn {
   name: string
@@ -31,12 +33,15 @@ interface TurnResult {
 // A slot is kept this long for a job that was called. After that the line goes on without it, and
 // it has its old place again when it comes.
 const CALL_MS = 5000
+// A job that was called may be cancelled or paused before it comes. Those do not lock the line, so
+// the line looks for them.
+const RECHECK_MS = 250
 
-const NEXT_IN_LINE = (after: string): string => `
-  SELECT * INTO ticket FROM certeza.capacity_tickets
-  WHERE capacity = cap.name AND state = 'waiting' AND tenant > ${after} ORDER BY tenant, arrival LIMIT 1`
-
+const NEXT_IN_LINE = (from: string): string => `${FIRST_FROM('cap.name', from)} INTO ticket`
+const CALL = (job: string, step: string): string =>
+  `jsonb_build_object('runId', ${job}, 'kind', 'capacity', 'name', ${step})`
 const SAME_TICKET = 't.job_id = m.job AND t.step = m.step'
+const THIS_TICKET = 'job_id = ticket.job_id AND step = ticket.step'
 
 /**
  * Applies moves to one capacity and advances its line, under the lock of its row. A ticket is first
@@ -62,10 +67,15 @@ export const takeTurn = routine<Turn, TurnResult>(
        moves (job uuid, step text, tenant text, token uuid, move text, "holdMs" bigint)
      LOOP
        IF m.move = 'leave' THEN
-         DELETE FROM certeza.capacity_tickets t WHERE ${SAME_TICKET} AND (t.token = m.token OR t.state <> 'inside');
+         DELETE FROM certeza.capacity_tickets t WHERE ${SAME_TICKET} AND t.token = m.token;
+       ELSIF m.move = 'withdraw' THEN
+         DELETE FROM certeza.capacity_tickets t WHERE ${SAME_TICKET} AND t.state <> 'inside';
+         -- The job may have a new owner by now, who would wait for a call that never comes.
+         IF FOUND THEN calls := calls || jsonb_build_object(m.token, ${CALL('m.job', 'm.step')}); END IF;
        ELSIF m.move = 'refused' THEN
          UPDATE certeza.capacity_tickets t SET state = 'waiting', expires_at = NULL
          WHERE ${SAME_TICKET} AND t.token = m.token;
+         IF coalesce(cap.held_until <= now, true) THEN cap.next_tenant := m.tenant; END IF;
          cap.held_until := greatest(cap.held_until, now + m."holdMs" * interval '1 millisecond');
        ELSE
          INSERT INTO certeza.capacity_tickets AS t (job_id, step, capacity, tenant, state, token)
@@ -79,7 +89,14 @@ export const takeTurn = routine<Turn, TurnResult>(
      END LOOP;
 
      DELETE FROM certeza.capacity_tickets WHERE capacity = cap.name AND expires_at <= now AND state = 'inside';
-     UPDATE certeza.capacity_tickets SET state = 'away', expires_at = NULL WHERE capacity = cap.name AND expires_at <= now;
+     FOR ticket IN SELECT *, ${WOULD_COME('t.job_id')} AS comes FROM certeza.capacity_tickets t
+       WHERE capacity = cap.name AND expires_at IS NOT NULL AND state = 'called'
+     LOOP
+       IF ticket.comes IS NULL THEN DELETE FROM certeza.capacity_tickets WHERE ${THIS_TICKET};
+       ELSIF NOT ticket.comes OR ticket.expires_at <= now THEN
+         UPDATE certeza.capacity_tickets SET state = 'away', expires_at = NULL WHERE ${THIS_TICKET};
+       END IF;
+     END LOOP;
      window_start := now - coalesce(cap.rate_per_ms, 0) * interval '1 millisecond';
      DELETE FROM certeza.capacity_entries WHERE capacity = cap.name AND at <= window_start;
 
@@ -88,21 +105,19 @@ export const takeTurn = routine<Turn, TurnResult>(
      INTO room FROM certeza.capacity_tickets WHERE capacity = cap.name AND expires_at > now;
 
      WHILE room > 0 AND coalesce(cap.held_until <= now, true) LOOP
-       ${NEXT_IN_LINE('cap.last_tenant')};
+       ${NEXT_IN_LINE('cap.next_tenant')};
        IF NOT FOUND THEN ${NEXT_IN_LINE("''")}; END IF;
        EXIT WHEN NOT FOUND;
-       SELECT q.paused IS NULL AND (q.state = 'running' OR ${HAS_WORKER}) INTO present
-       FROM certeza.queue q WHERE q.id = ticket.job_id;
-       IF NOT FOUND THEN
-         DELETE FROM certeza.capacity_tickets WHERE job_id = ticket.job_id AND step = ticket.step;
+       present := ${WOULD_COME('ticket.job_id')};
+       IF present IS NULL THEN
+         DELETE FROM certeza.capacity_tickets WHERE ${THIS_TICKET};
          CONTINUE;
        END IF;
        UPDATE certeza.capacity_tickets SET state = CASE WHEN present THEN 'called' ELSE 'away' END,
          expires_at = CASE WHEN present THEN now + interval '${CALL_MS} milliseconds' END
-       WHERE job_id = ticket.job_id AND step = ticket.step;
-       calls := calls || jsonb_build_object(
-         ticket.token, jsonb_build_object('runId', ticket.job_id, 'kind', 'capacity', 'name', ticket.step));
-       IF present THEN room := room - 1; cap.last_tenant := ticket.tenant; END IF;
+       WHERE ${THIS_TICKET};
+       calls := calls || jsonb_build_object(ticket.token, ${CALL('ticket.job_id', 'ticket.step')});
+       IF present THEN room := room - 1; cap.next_tenant := ${AFTER('ticket.tenant')}; END IF;
      END LOOP;
 
      FOR m IN SELECT * FROM jsonb_to_recordset(p->'moves') moves (job uuid, step text, tenant text, token uuid, move text)
@@ -120,11 +135,12 @@ export const takeTurn = routine<Turn, TurnResult>(
 
      ${NEXT_IN_LINE("''")};
      cap.due_at := CASE WHEN NOT FOUND THEN NULL WHEN cap.held_until > now THEN cap.held_until ELSE least(
-       (SELECT min(expires_at) FROM certeza.capacity_tickets WHERE capacity = cap.name),
+       (SELECT min(CASE state WHEN 'called' THEN now + interval '${RECHECK_MS} milliseconds' ELSE expires_at END)
+        FROM certeza.capacity_tickets WHERE capacity = cap.name AND expires_at IS NOT NULL),
        (SELECT min(at) FROM certeza.capacity_entries WHERE capacity = cap.name) + cap.rate_per_ms * interval '1 millisecond') END;
      UPDATE certeza.capacities
-     SET (slots, rate_count, rate_per_ms, held_until, last_tenant, due_at) =
-         (cap.slots, cap.rate_count, cap.rate_per_ms, cap.held_until, cap.last_tenant, cap.due_at)
+     SET (slots, rate_count, rate_per_ms, held_until, next_tenant, due_at) =
+         (cap.slots, cap.rate_count, cap.rate_per_ms, cap.held_until, cap.next_tenant, cap.due_at)
      WHERE name = cap.name;
      RETURN jsonb_build_object('admitted', admitted, 'woken', woken, 'dueInMs', certeza.ms(cap.due_at) - certeza.ms(now));
    END`,

@@ -191,7 +191,7 @@ CREATE TABLE certeza.capacities (
   rate_count int,
   rate_per_ms int,
   held_until timestamptz,
-  last_tenant text COLLATE "C" NOT NULL DEFAULT '',
+  next_tenant text COLLATE "C" NOT NULL DEFAULT '', -- the first waiting tenant from here on has the turn
   due_at timestamptz                     -- when the line may move without anyone leaving
 );
 
