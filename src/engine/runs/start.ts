@@ -40,7 +40,7 @@ export const startRuns = routine<NewRun[], Absorbed>(
      -- In key order, so that two batches cannot deadlock; within a key, in the order given.
      FOR start IN
        SELECT * FROM ROWS FROM (jsonb_to_recordset(p) AS (
-         id uuid, tenant text, workflow text, rule text, key text, "windowMs" bigint, input text)) WITH ORDINALITY
+         id uuid, tenant text, workflow text, rule text, key text, "windowMs" bigint, input text, version int, lane text)) WITH ORDINALITY
        WHERE rule IS NOT NULL ORDER BY tenant, workflow, rule, key, ordinality
      LOOP
        CONTINUE WHEN EXISTS (SELECT FROM certeza.runs WHERE id = start.id);
@@ -63,7 +63,7 @@ export const startRuns = routine<NewRun[], Absorbed>(
            held := held || jsonb_build_object(start.id, true);
          ELSE
            absorbed := absorbed || jsonb_build_object(start.id, jsonb_build_object('id', holder.next_id));
-           folds := folds || jsonb_build_object(holder.next_id, start.input);
+           folds := folds || jsonb_build_object(holder.next_id, to_jsonb(start));
          END IF;
          EXIT;
        END LOOP;
@@ -88,7 +88,11 @@ export const startRuns = routine<NewRun[], Absorbed>(
      FROM wanted WHERE (SELECT jsonb_object_agg(id, true) FROM created) ? id::text;
 
      IF absorbed = '{}' THEN RETURN absorbed; END IF;
-     UPDATE certeza.runs SET input = folds->>id::text WHERE id = ANY (ARRAY(SELECT jsonb_object_keys(folds)::uuid));
+     -- An input fits only the version that it was given for, so a follower takes both.
+     UPDATE certeza.runs SET input = folds #>> ARRAY[id::text, 'input'], version = (folds #>> ARRAY[id::text, 'version'])::int
+     WHERE id = ANY (ARRAY(SELECT jsonb_object_keys(folds)::uuid));
+     UPDATE certeza.queue SET lane = folds #>> ARRAY[id::text, 'lane']
+     WHERE id = ANY (ARRAY(SELECT jsonb_object_keys(folds)::uuid)) AND lane <> folds #>> ARRAY[id::text, 'lane'];
      RETURN (
        SELECT jsonb_object_agg(s.id, absorbed->s.id || jsonb_build_object('differentInput', (
          SELECT r.input FROM certeza.runs r

@@ -7,6 +7,11 @@ export const OVERLAP = ['skip', 'coalesce', 'allow'] as const
 /** The first tick after a time, if there is one. */
 export type NextTick = (after: Date) => Date | null
 
+export interface DueTicks {
+  fire: Date[]
+  nextAt: Date | null
+}
+
 /** A tick that is fired later than this was missed. */
 const GRACE_MS = 60_000
 const MOST_AT_ONCE = 100
@@ -37,7 +42,7 @@ export function ticksToFire(
   missed: (typeof MISSED)[number],
   dueAt: Date,
   now: Date,
-): { fire: Date[]; nextAt: Date | null } {
+): DueTicks {
   if (missed === 'all') {
     const fire: Date[] = []
     let tick: Date | null = dueAt
