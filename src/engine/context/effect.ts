@@ -2,11 +2,10 @@ import { hash } from 'node:crypto'
 import type { Encoded } from '../../core/codec.ts'
 import { newId } from '../../core/ids.ts'
 import type { Capacity } from '../capacity/definition.ts'
-import type { Sent } from '../effects/call.ts'
+import { neverSent, type Sent } from '../effects/call.ts'
 import type { Effect } from '../effects/definition.ts'
 import { attemptBegun, FIRST_FENCE, type Intent } from '../effects/first-attempt.ts'
 import { meetIntent } from '../effects/intents.ts'
-import { neverSent } from '../effects/settler.ts'
 import type { Entry, Outcome } from '../journal/entries.ts'
 import { outcomeOf } from '../journal/messages.ts'
 import { effectLane } from '../queue/lanes.ts'
@@ -137,7 +136,7 @@ async function meet(operation: Operation, intent: Intent, inputHash: string): Pr
   if (mismatch) {
     throw new PauseRun(
       'IntentMismatch',
-      `Effect "${step}" (${id}) may already have been carried out with a different input. ` +
+      `Effect "${step}" (${id}) ${mismatch} with a different input. ` +
         'Make the workflow give the same input and resume the run, or cancel it.',
     )
   }

@@ -11,6 +11,7 @@ import { type Confinement, checkId, notFound, tenantFilter } from '../runs/locat
 import { type ActionHost, actionsOf, type EffectActions } from './actions.ts'
 import type { Certainty } from './facts.ts'
 import { type EffectRecord, type EffectState, RECORD, refresh } from './record.ts'
+import { type Callback, reportEffect } from './report.ts'
 import { type EffectStats, effectStats, type StatsFilter, UNRESOLVED } from './stats.ts'
 import { type EffectInfo, effectInfo } from './view.ts'
 
@@ -29,6 +30,8 @@ export interface Effects extends EffectActions {
   get(id: string): Promise<EffectInfo>
   /** Newest first. */
   list(filter?: EffectFilter): Promise<Page<EffectInfo>>
+  /** A callback from the receiver that echoes our key. It confirms the effect. */
+  report(callback: Callback): Promise<EffectInfo>
   /** One item per effect name. */
   stats(filter?: StatsFilter): Promise<EffectStats[]>
 }
@@ -64,6 +67,8 @@ export function effectsOf(host: ActionHost, tenant: Confinement): Effects {
       const limit = pageLimit(checkFilter(filter))
       return toPage(await find(conditionsOf(tenant, filter), limit + 1), limit, ({ id }) => id)
     },
+
+    report: (callback) => reportEffect(host, tenant, callback),
 
     stats: (filter = {}) => effectStats(database, tenant, filter),
   }

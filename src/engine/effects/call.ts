@@ -1,13 +1,13 @@
 import { decode, type Encoded, encode } from '../../core/codec.ts'
 import { describeMs } from '../../core/duration.ts'
 import { CertezaError, show, toError } from '../../core/errors.ts'
-import { storableText } from '../../core/options.ts'
 import { holdMs, NoCapacity, NotStarted, Rejected } from '../../core/refusals.ts'
 import { type StoredError, storeError } from '../../core/stored-error.ts'
 import type { Lease } from '../queue/lease.ts'
 import type { Effect, EffectContext } from './definition.ts'
 import { type HttpClient, NeverLeft, type Wire } from './fetch.ts'
 import type { Answered, Checked } from './ledger.ts'
+import { referenceOf } from './reference.ts'
 
 /** One call of an effect's `send` or `lookup`. */
 export interface Call {
@@ -31,7 +31,6 @@ export interface Sent extends Evidence<Answered> {
   late?: Promise<Evidence<Answered>>
 }
 
-export const LONGEST_REFERENCE = 500
 const MOST_MATCHES_KEPT = 100
 // After the abort, our fetch needs a moment to report that a request never left.
 const ABORT_GRACE_MS = 25
@@ -62,6 +61,19 @@ export async function send(call: Call, attempt: number): Promise<Sent> {
   return Promise.race([outcome, overdue.then(unanswered)])
 }
 
+/** The answer to an attempt that was committed and then not made. A blameless one is not spent. */
+export function neverSent(attempt: number, blameless: boolean): Sent {
+  const error = {
+    name: 'NotStarted',
+    message: blameless
+      ? 'Nothing was sent: the worker was interrupted first'
+      : "Nothing was sent: the effect's timeout ran out while its attempt was being recorded",
+  }
+  return {
+    event: { type: 'answer', attempt, outcome: blameless ? 'deferred' : 'not_started', error },
+  }
+}
+
 export async function lookup(call: Call, askedAt: number): Promise<Evidence<Checked>> {
   const { effect, input } = call
   const check = { type: 'check', askedAt, visibleAfterMs: effect.policy.visibleAfterMs } as const
@@ -70,8 +82,11 @@ export async function lookup(call: Call, askedAt: number): Promise<Evidence<Chec
   })
   const found = (matches: unknown): Evidence<Checked> => {
     // Anything else, such as undefined from a forgotten return, must not read as "nothing there".
-    if (!Array.isArray(matches)) {
-      throw new TypeError(`lookup returned ${show(matches)}; it must return an array of matches`)
+    // Nor must `[rows.find(…)]` read as a match when it found none.
+    if (!Array.isArray(matches) || matches.includes(undefined) || matches.includes(null)) {
+      throw new TypeError(
+        `lookup returned ${show(matches)}; it must return an array of matches, empty if there is none`,
+      )
     }
     const { result, error } = matches.length > 0 ? keep(effect, matches[0]) : {}
     const references = matches
@@ -139,17 +154,5 @@ function keep({ name }: Effect, value: unknown): { result?: Encoded; error?: Sto
     return { result: encode(`Effect "${name}" was carried out, but its result`, value) }
   } catch (error) {
     return { error: storeError(toError(error)) }
-  }
-}
-
-/** Undefined if the result names nothing; the key then stands in. */
-export function referenceOf(effect: Effect | undefined, result: unknown): string | undefined {
-  try {
-    const named = effect?.options.reference ? effect.options.reference(result) : Object(result).id
-    if (!['string', 'number', 'bigint'].includes(typeof named)) return undefined
-    return storableText(String(named), LONGEST_REFERENCE) || undefined
-  } catch {
-    // A fault in naming the result must not cost the confirmation.
-    return undefined
   }
 }

@@ -93,5 +93,8 @@ function sameEvent(a: LedgerEvent, b: LedgerEvent): boolean {
     return a.attempt === b.attempt && a.outcome === b.outcome
   }
   if (a.type === 'report' && b.type === 'report') return a.reference === b.reference
+  if (a.type === 'check' && b.type === 'check') {
+    return a.askedAt === b.askedAt && a.matches?.length === b.matches?.length
+  }
   return false
 }

@@ -12,7 +12,7 @@ type JobChange = 'keep' | 'remove' | { lane: string; dueAt?: number }
 
 type Saving = Pick<
   EffectRecord,
-  'id' | 'runId' | 'replacedBy' | 'policy' | 'ledger' | 'result' | 'state'
+  'id' | 'runId' | 'step' | 'replacedBy' | 'policy' | 'ledger' | 'result' | 'state'
 > & {
   certainty: string
   reference?: string
@@ -25,18 +25,20 @@ type Saving = Pick<
 const saveRecord = routine<Saving, string[]>(
   'save_effect',
   `DECLARE target uuid := p->>'id'; unresolved boolean := p->>'state' IN ('checking', 'needs_person');
+     -- A doubt that was abandoned or replaced is closed, but not settled.
+     settled boolean := p->>'certainty' <> 'unknown' OR p->>'state' = 'sending';
      due timestamptz := certeza.at((p #>> '{job,dueAt}')::bigint); last_fence int; effect record; m record; woken jsonb;
    BEGIN
      IF p->>'job' = 'remove' THEN
        DELETE FROM certeza.queue WHERE id = target RETURNING fence INTO last_fence;
      END IF;
      UPDATE certeza.effects SET
-       run_id = (p->>'runId')::uuid, replaced_by = (p->>'replacedBy')::uuid, policy = p->'policy',
+       run_id = (p->>'runId')::uuid, step = p->>'step', replaced_by = (p->>'replacedBy')::uuid, policy = p->'policy',
        ledger = p->'ledger', result = p->>'result', certainty = p->>'certainty', state = p->>'state',
        reference = p->>'reference', duplicates = (p->'duplicates')::int, repeats = (p->'repeats')::int,
        fence = coalesce(last_fence, fence), revision = revision + 1,
        doubted_at = coalesce(doubted_at, CASE WHEN unresolved THEN certeza.now() END),
-       settled_at = CASE WHEN NOT unresolved AND doubted_at IS NOT NULL THEN coalesce(settled_at, certeza.now()) END
+       settled_at = CASE WHEN settled AND doubted_at IS NOT NULL THEN coalesce(settled_at, certeza.now()) END
      WHERE id = target RETURNING tenant, fence INTO effect;
 
      FOR m IN SELECT * FROM jsonb_to_recordset(p->'messages') told ("runId" uuid, name text) LOOP
@@ -75,11 +77,11 @@ export async function saveEffect(
     note(record, { type: 'twin' })
     standing = standingOf(record)
   }
-  const { id, runId, replacedBy, policy, ledger, result } = record
+  const { id, runId, step, replacedBy, policy, ledger, result } = record
   const { facts, state } = standing
   const job = record.job?.state === 'running' && !release ? 'keep' : jobChange(record, standing)
   const woken = await sql.call(saveRecord, {
-    ...{ id, runId, replacedBy, policy, ledger, result, state, job },
+    ...{ id, runId, step, replacedBy, policy, ledger, result, state, job },
     certainty: facts.certainty,
     reference: facts.certainty === 'confirmed' ? (facts.reference ?? id) : undefined,
     duplicates: facts.duplicates,

@@ -1,41 +1,28 @@
 import { newId } from '../../core/ids.ts'
 import { storeError } from '../../core/stored-error.ts'
-import type { Database, Sql } from '../../store/database.ts'
+import type { Database } from '../../store/database.ts'
 import type { Lines } from '../capacity/lines.ts'
 import type { Ticket } from '../capacity/turn.ts'
 import type { Lease } from '../queue/lease.ts'
 import { parkJobs } from '../queue/park.ts'
-import { type Call, type Evidence, lookup, type Sent, send } from './call.ts'
+import { type Call, type Evidence, lookup, neverSent, type Sent, send } from './call.ts'
 import type { Effect } from './definition.ts'
-import { inFlight } from './facts.ts'
 import type { HttpClient } from './fetch.ts'
-import { attemptBegun } from './first-attempt.ts'
-import type { NewEvent, Purpose } from './ledger.ts'
-import { type EffectRecord, type EffectRegistry, lockEffect, note, standingOf } from './record.ts'
+import type { Answered, Checked, NewEvent } from './ledger.ts'
+import { nextTask, type Progress, type Task, type TaskHost } from './next-task.ts'
+import { type EffectRecord, lockEffect, note, standingOf } from './record.ts'
 import { saveEffect } from './save.ts'
 
-export interface SettlerHost {
+export interface SettlerHost extends TaskHost {
   database: Database
-  effects: EffectRegistry
   http: HttpClient
   lines: Lines
-  readonly draining: boolean
-  /** Something falls due in this long. */
-  expect(inMs: number): void
   onError(error: unknown): void
   /** Where certeza/testing steps in, once a step's or send's work is done: an error replaces its answer. */
   afterWork?(step: string): Promise<Error | undefined>
 }
 
-/** What the owner of an effect's queue row does next. */
-type Task =
-  | { do: 'stop'; record?: EffectRecord }
-  | { do: 'send'; record: EffectRecord; attempt: number }
-  | { do: 'lookup' | 'enter line'; record: EffectRecord }
-
-type Sending = Pick<Call, 'effect' | 'key' | 'tenant' | 'input' | 'lease' | 'budgetFrom'> & {
-  step: string
-}
+type Sending = Omit<Call, 'http'> & { step: string }
 
 /** Carries out what `decide` says for the effects that this worker has claimed. */
 export class Settler {
@@ -47,45 +34,27 @@ export class Settler {
 
   /** Records `evidence`, then acts on the effect until it has nothing to do now. */
   async drive(lease: Lease, evidence?: Evidence<NewEvent>): Promise<void> {
-    const { database, lines, http } = this.#host
+    const { database, lines } = this.#host
     const token = newId()
-    let inside = false
-    for (let found = evidence; ; ) {
+    for (let progress: Progress = { evidence, admitted: false }; ; ) {
       const budgetFrom = performance.now()
-      const [known, admitted] = [found, inside]
       const task = await database.persist(() =>
-        database.transaction((sql) => this.#advance(sql, lease, known, admitted)),
+        database.transaction((sql) => nextTask(this.#host, sql, lease, progress)),
       )
-      found = undefined
-      if (!task.record) return
-      const { id, name, tenant, input, step, capacity, now, job } = task.record
+      if (!task) return
+      const { id, tenant, capacity, job } = task.record
       const ticket: Ticket = { job: id, step: '', tenant, token }
-      const call = {
-        effect: this.#host.effects.get(name) as Effect,
-        key: id,
-        tenant,
-        input,
-        lease,
-        budgetFrom,
-      }
-
       if (task.do === 'enter line' && capacity) {
-        inside = await lines.enter(capacity, ticket)
-        if (!inside && (await this.#park(lease, job?.revision ?? 0))) return
+        progress = { admitted: await lines.enter(capacity, ticket) }
+        if (!progress.admitted && (await this.#park(lease, job?.revision ?? 0))) return
         continue
       }
-      let holdMs: number | undefined
-      if (task.do === 'lookup') found = await lookup({ ...call, http }, now)
-      if (task.do === 'send') {
-        const sent = await this.send({ ...call, step }, task.attempt)
-        found = sent
-        if (sent.event.outcome === 'deferred') holdMs = sent.event.retryAfterMs
+      const found = await this.#perform(task, lease, budgetFrom)
+      if (capacity && (progress.admitted || leavesLine(task))) {
+        await lines.leave(capacity, ticket, holdMsOf(found?.event))
       }
-      // An effect that waits out "no room" keeps its place; any other gives it up.
-      if (capacity && (inside || !keepsPlace(task.record)))
-        await lines.leave(capacity, ticket, holdMs)
-      inside = false
-      if (task.do === 'stop') return
+      if (!found) return
+      progress = { evidence: found, admitted: false }
     }
   }
 
@@ -104,6 +73,18 @@ export class Settler {
     return sent
   }
 
+  async #perform(
+    task: Task,
+    lease: Lease,
+    budgetFrom: number,
+  ): Promise<Evidence<Answered | Checked> | undefined> {
+    const { effects, http } = this.#host
+    const { id: key, name, tenant, input, step, now } = task.record
+    const call = { effect: effects.get(name) as Effect, key, tenant, input, lease, budgetFrom }
+    if (task.do === 'send') return this.send({ ...call, step }, task.attempt)
+    return task.do === 'lookup' ? lookup({ ...call, http }, now) : undefined
+  }
+
   async #recordLate(id: string, { event, result }: Sent): Promise<void> {
     const { database, effects } = this.#host
     if (event.outcome === 'unknown') return
@@ -117,38 +98,6 @@ export class Settler {
     )
   }
 
-  async #advance(
-    sql: Sql,
-    lease: Lease,
-    evidence: Evidence<NewEvent> | undefined,
-    admitted: boolean,
-  ): Promise<Task> {
-    const record = await lockEffect(sql, this.#host.effects, lease.id)
-    if (!record) return { do: 'stop' }
-    if (evidence) note(record, evidence.event, evidence.result)
-    const owned = record.job?.fence === lease.fence
-    const { facts, decision } = standingOf(record)
-
-    // Our own attempt, whose commit went through although its acknowledgement was lost.
-    const unsent = owned && decision.next === 'answer' && inFlight(facts)
-    if (unsent) return { do: 'send', record, attempt: unsent.attempt }
-
-    const dueInMs = 'dueAt' in decision ? decision.dueAt - record.now : Infinity
-    if (!owned || !lease.live || this.#host.draining || dueInMs > 0) {
-      await saveEffect(sql, record, owned)
-      this.#host.expect(dueInMs)
-      return { do: 'stop', record: owned || admitted ? record : undefined }
-    }
-    if (decision.next === 'lookup' || (record.capacity && !admitted)) {
-      if (evidence) await saveEffect(sql, record)
-      return { do: decision.next === 'lookup' ? 'lookup' : 'enter line', record }
-    }
-    const attempt = (facts.attempts.at(-1)?.attempt ?? 0) + 1
-    note(record, attemptBegun(record.policy, attempt, decision.next as Purpose, lease.fence))
-    await saveEffect(sql, record)
-    return { do: 'send', record, attempt }
-  }
-
   /** False if the line called, or anything else changed, before the job could be put away. */
   async #park({ id, fence }: Lease, seen: number): Promise<boolean> {
     const { database } = this.#host
@@ -159,20 +108,17 @@ export class Settler {
   }
 }
 
-function keepsPlace(record: EffectRecord): boolean {
-  const { decision, facts } = standingOf(record)
-  const sends = ['send', 'replay', 'repeat'].includes(decision.next)
-  return sends && (facts.attempts.at(-1)?.answer?.outcome ?? 'deferred') === 'deferred'
+function holdMsOf(event: Answered | Checked | undefined): number | undefined {
+  return event?.type === 'answer' && event.outcome === 'deferred' ? event.retryAfterMs : undefined
 }
 
-export function neverSent(attempt: number, blameless: boolean): Sent {
-  const error = {
-    name: 'NotStarted',
-    message: blameless
-      ? 'Nothing was sent: the worker was interrupted first'
-      : "Nothing was sent: the effect's timeout ran out while its attempt was being recorded",
-  }
-  return {
-    event: { type: 'answer', attempt, outcome: blameless ? 'deferred' : 'not_started', error },
-  }
+/** The place in line is the owner's to give up. An effect that waits out "no room" keeps it. */
+function leavesLine(task: Task): boolean {
+  return (task.do !== 'stop' || task.owned) && !keepsPlace(task.record)
+}
+
+function keepsPlace(record: EffectRecord): boolean {
+  const { decision, facts } = standingOf(record)
+  const sends = ['send', 'replay', 'repeat', 'resume'].includes(decision.next)
+  return sends && (facts.attempts.at(-1)?.answer?.outcome ?? 'deferred') === 'deferred'
 }

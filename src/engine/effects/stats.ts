@@ -36,7 +36,7 @@ export async function effectStats(
     .add('e.tenant = ?', tenantFilter(tenant, filter.tenant))
     .add(
       `e.created_at >= certeza.at(?) OR ${UNRESOLVED}`,
-      filter.since && checkDate('since', filter.since),
+      filter.since === undefined ? undefined : checkDate('since', filter.since),
     )
   const resolveMs = (fraction: number): string =>
     `round(percentile_cont(${fraction}) WITHIN GROUP (ORDER BY resolve_ms))`
