@@ -222,10 +222,12 @@ export class Execution implements ContextStage {
     )
   }
 
-  // What an effect came to before the cancellation is still told, so that cleanup can undo it.
+  // An effect's verdict or a child's result that came first is still told, so cleanup can undo it.
   #refuse(operation: Operation): Promise<void> {
-    const verdict = operation.kind === 'effect' && this.waits.take(topic('effect', operation.step))
-    return operation.finish(verdict ? outcomeOf(verdict) : { event: 'cancelled' })
+    const { kind, step } = operation
+    const news = (kind === 'effect' || kind === 'child') && this.waits.take(topic(kind, step))
+    const told = news && (kind === 'effect' || news.detail?.event === 'completed')
+    return operation.finish(told ? outcomeOf(news) : { event: 'cancelled' })
   }
 
   /** Nothing is in flight: stay a moment, or put the run away. */
