@@ -19,7 +19,8 @@ export {
   workflow,
 } from './engine/context/types.ts'
 export type { HistoryEvent } from './engine/control/history.ts'
-export type { RunInfo, RunStatus } from './engine/control/run-info.ts'
+export type { RunInfo } from './engine/control/run-info.ts'
+export type { RunStatus } from './engine/control/status.ts'
 export type { WaitingFor } from './engine/control/waiting-for.ts'
 export type { EngineOptions } from './engine/core.ts'
 export {

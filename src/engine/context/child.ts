@@ -31,8 +31,14 @@ export async function performStart(operation: Operation, detached: Offspring): P
   const { run } = operation.stage.job
   // With no rule of its own, its place in the family is its key, so a rerun finds it again.
   const rule = detached.placement.rule ? {} : ({ rule: 'step', key: scopeOf(operation) } as const)
+  // Whether a key's holder has the same input is not in the note, so that is asked again.
+  const { lastNote } = operation
+  const unchecked =
+    detached.placement.rule === 'key' && lastNote?.detail?.id !== lastNote?.detail?.proposed
   const began =
-    operation.lastNote ?? (await begin(operation, detached, { ...rule, originId: run.rootId }))
+    lastNote && !unchecked
+      ? lastNote
+      : await begin(operation, detached, { ...rule, originId: run.rootId })
   if (!began) return
   const { id, proposed } = began.detail ?? {}
   const value = encode('The start', { id, created: id === proposed })

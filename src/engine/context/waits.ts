@@ -23,7 +23,9 @@ export const topic = (kind: MessageKind, name: string): string => `${kind}:${nam
  */
 export class Waits {
   readonly #unread = new Map<string, Message[]>()
-  readonly #waiting = new Set<Wait>()
+  /** Each with its place in the order in which they began. */
+  readonly #waiting = new Map<Wait, number>()
+  #begun = 0
   readonly #byTopic = new Map<string, Set<Wait>>()
   /** Those worth looking at again: thousands may wait, and one message concerns few. */
   readonly #touched = new Set<Wait>()
@@ -34,7 +36,7 @@ export class Waits {
   children = 0
 
   get all(): Awaited[] {
-    return [...this.#waiting].map(({ awaited }) => awaited)
+    return [...this.#waiting.keys()].map(({ awaited }) => awaited)
   }
 
   get size(): number {
@@ -60,7 +62,7 @@ export class Waits {
   }
 
   add(wait: Wait): void {
-    this.#waiting.add(wait)
+    this.#waiting.set(wait, this.#begun++)
     if (wait.awaited.kind === 'child') this.children++
     this.#touched.add(wait)
     for (const name of wait.topics) {
@@ -85,7 +87,7 @@ export class Waits {
     const everyone = now >= this.#nextDueAt
     const before = this.#ready.length
     let nextDueAt = everyone ? Infinity : this.#nextDueAt
-    for (const wait of everyone ? this.#waiting : this.#touched) {
+    for (const wait of everyone ? this.#waiting.keys() : this.#oldestFirst(this.#touched)) {
       const ready = this.#check(wait, now)
       if (ready) this.#ready.push(ready)
       else nextDueAt = Math.min(nextDueAt, wait.until ?? Infinity)
@@ -102,6 +104,12 @@ export class Waits {
   resumeNext(): void {
     const ready = this.#ready.pop()
     ready?.wait.resume(ready.message)
+  }
+
+  // Of several waits for one signal, the one that began first takes it.
+  #oldestFirst(waits: Set<Wait>): Wait[] {
+    const place = (wait: Wait): number => this.#waiting.get(wait) ?? 0
+    return [...waits].sort((a, b) => place(a) - place(b))
   }
 
   #check(wait: Wait, now: number): Ready | undefined {

@@ -17,7 +17,7 @@ export interface Runs {
   get(id: string): Promise<RunInfo>
   /** Newest first. */
   list(filter?: RunFilter): Promise<Page<RunInfo>>
-  /** Oldest first, 1000 events to a page. */
+  /** Oldest first, up to 1000 events to a page. */
   history(id: string, options?: PageOptions): Promise<Page<HistoryEvent>>
   /** Aborts its steps, reaches its children, withdraws its tasks, and throws `Cancelled` in it. */
   cancel(id: string, options?: Author & InTransaction): Promise<RunInfo>

@@ -10,7 +10,8 @@ import {
 } from '../../store/page.ts'
 import { UNRESOLVED } from '../effects/stats.ts'
 import { type Confinement, checkId, tenantFilter } from '../runs/locate.ts'
-import { LIVE_STATUS, type RunInfo, type RunStatus, runInfos, STATUSES } from './run-info.ts'
+import { type RunInfo, runInfos } from './run-info.ts'
+import { LIVE_STATUS, LIVE_STATUSES, type RunStatus, STATUSES } from './status.ts'
 
 export interface RunFilter extends PageOptions {
   tenant?: string
@@ -44,8 +45,22 @@ export async function listRuns(
     'limit',
     'cursor',
   ])
-  const { workflow, status, key, parent, inDoubt } = filter
+  const { status } = filter
   const limit = pageLimit(filter)
+  const where = conditionsOf(tenant, filter)
+  const rows = await database.read<{ id: string }>(
+    `SELECT r.id FROM certeza.runs r WHERE ${where} ORDER BY r.id DESC LIMIT ${limit + 1}`,
+    where.values,
+  )
+  const { items, next } = toPage(rows, limit, ({ id }) => id)
+  const ids = items.map(({ id }) => id)
+  const runs = await database.patiently(() => runInfos(database, ids))
+  // One may have moved on between the two reads.
+  return { items: runs.filter((run) => status === undefined || run.status === status), next }
+}
+
+function conditionsOf(tenant: Confinement, filter: RunFilter): Conditions {
+  const { workflow, status, key, parent, inDoubt } = filter
   const where = new Conditions()
     .add('r.tenant = ?', tenantFilter(tenant, filter.tenant))
     .add('r.id < ?', idCursor(filter))
@@ -55,24 +70,11 @@ export async function listRuns(
   if (inDoubt !== undefined)
     where.always(`r.id ${checkFlag('inDoubt', inDoubt) ? '' : 'NOT'} IN (${IN_DOUBT})`)
   if (status !== undefined) {
-    const live =
-      STATUSES.indexOf(checkOneOf('status', status, STATUSES)) < STATUSES.indexOf('completed')
-    const runs = live
+    checkOneOf('status', status, STATUSES)
+    const runs = LIVE_STATUSES.some((live) => live === status)
       ? `SELECT q.id, q.tenant FROM certeza.queue q WHERE ${LIVE_STATUS} = ?`
       : 'SELECT run_id, tenant FROM certeza.run_ends WHERE status = ?'
     where.add(`(r.id, r.tenant) IN (${runs})`, status)
   }
-  const rows = await database.read<{ id: string }>(
-    `SELECT r.id FROM certeza.runs r WHERE ${where} ORDER BY r.id DESC LIMIT ${limit + 1}`,
-    where.values,
-  )
-  const { items, next } = toPage(rows, limit, ({ id }) => id)
-  const runs = await database.patiently(() =>
-    runInfos(
-      database,
-      items.map(({ id }) => id),
-    ),
-  )
-  // One may have moved on between the two reads.
-  return { items: runs.filter((run) => status === undefined || run.status === status), next }
+  return where
 }

@@ -1,6 +1,6 @@
 import { CertezaError } from '../../core/errors.ts'
 import type { Database, Sql } from '../../store/database.ts'
-import { reconsiderEffectsOf } from '../effects/intents.ts'
+import { reconsiderEffectsOf } from '../effects/links.ts'
 import { post } from '../journal/messages.ts'
 import type { Ownership } from '../queue/own.ts'
 import { parkJobs } from '../queue/park.ts'
@@ -45,18 +45,18 @@ export function pauseOwned(
 }
 
 async function markPaused(sql: Sql, id: string, pause: Pause): Promise<void> {
-  await sql.rows('UPDATE certeza.queue SET paused = $2::jsonb WHERE id = $1', [
-    id,
-    JSON.stringify(pause),
-  ])
-  await post(sql, [
-    {
-      runId: id,
-      kind: 'run',
-      name: 'paused',
-      detail: { by: pause.by, note: pause.note, cause: pause.cause },
-    },
-  ])
+  const { by, note, cause } = pause
+  const [before] = await sql.rows<{ state: string; dueAt: number | null }>(
+    `UPDATE certeza.queue SET paused = $2::jsonb WHERE id = $1 RETURNING state, certeza.ms(due_at) AS "dueAt"`,
+    [id, JSON.stringify(pause)],
+  )
+  await post(sql, [{ runId: id, kind: 'run', name: 'paused', detail: { by, note, cause } }])
+  if (before?.state !== 'waiting') return
+  // Any message wakes a run. After this one it should still show what it waits for.
+  await sql.rows(
+    `UPDATE certeza.queue SET state = 'waiting', due_at = certeza.at($2) WHERE id = $1`,
+    [id, before.dueAt],
+  )
 }
 
 export async function resumeRun(

@@ -1,7 +1,9 @@
 import { CertezaError } from '../../core/errors.ts'
 import { suggestion } from '../../core/options.ts'
-import type { StoredError } from '../../core/stored-error.ts'
 import { type Entry, entryKey, isOutcome } from '../journal/entries.ts'
+import type { RunRecord } from '../journal/load.ts'
+import type { Message } from '../journal/messages.ts'
+import type { Original } from './rerun-original.ts'
 
 export interface RerunPlan {
   from: string | undefined
@@ -9,16 +11,16 @@ export interface RerunPlan {
   kept: Entry[]
   /** Children that had begun by then, and whose outcome is not among those. */
   children: Entry[]
-}
-
-interface Ended {
-  id: string
-  status: string
-  error: StoredError | null
+  /** Those that a kept wait took, and those that no wait did, which must not be lost. */
+  signals: Message[]
 }
 
 /** Chooses what a rerun reuses: all that had an outcome before `from` did. */
-export function planRerun(run: Ended, entries: Entry[], asked: string | undefined): RerunPlan {
+export function planRerun(
+  run: Original,
+  { entries, messages }: RunRecord,
+  asked: string | undefined,
+): RerunPlan {
   const calls = entries.filter(({ event }) => event !== 'drawn')
   const from = asked ?? whereItStopped(run, calls)
   const own = calls.filter(({ step }) => step === from)
@@ -40,11 +42,15 @@ export function planRerun(run: Ended, entries: Entry[], asked: string | undefine
   const children = before.filter(
     (entry) => entry.kind === 'child' && !finished.has(entryKey(entry)),
   )
-  return { from, kept, children }
+  const spent = new Set(
+    entries.filter(({ seq }) => seq >= cut).map(({ detail }) => detail?.message),
+  )
+  const signals = messages.filter(({ kind, seq }) => kind === 'signal' && !spent.has(seq))
+  return { from, kept, children, signals }
 }
 
 /** The step that its error names, else the last that failed. */
-function whereItStopped({ status, error }: Ended, calls: Entry[]): string | undefined {
+function whereItStopped({ status, error }: Original, calls: Entry[]): string | undefined {
   if (status !== 'failed') return undefined
   const failures = calls.filter(({ event }) => event === 'failed').map(({ step }) => step)
   for (let cause = error ?? undefined; cause; cause = cause.cause) {

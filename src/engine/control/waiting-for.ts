@@ -21,6 +21,7 @@ export type WaitingFor =
 /** A live run's queue row. */
 export interface Standing {
   state: 'scheduled' | 'held' | 'ready' | 'suspect' | 'running' | 'waiting'
+  paused: boolean
   dueAt: number | null
   activity: Activity | null
   hasWorker: boolean
@@ -64,12 +65,17 @@ function shown(wait: Awaited): WaitingFor[] {
   return [{ ...wait, until: wait.until === undefined ? null : new Date(wait.until) } as WaitingFor]
 }
 
-function ofTheQueue({ state, dueAt, hasWorker, anyWorker, follows }: Standing): WaitingFor[] {
-  const worker: WaitingFor = { kind: 'worker', step: null, available: hasWorker }
-  if (state === 'ready' || state === 'suspect') return [worker]
-  // Workers are running, and none of them could take it once its wait is over.
-  const orphaned = state !== 'running' && anyWorker && !hasWorker ? [worker] : []
-  if (state === 'scheduled')
-    return [{ kind: 'timer', step: null, until: new Date(dueAt ?? 0) }, ...orphaned]
-  return follows ? [{ kind: 'run', step: null, runId: follows }, ...orphaned] : orphaned
+function ofTheQueue(run: Standing): WaitingFor[] {
+  const { state, dueAt, follows, hasWorker } = run
+  const waits: WaitingFor[] = []
+  if (state === 'scheduled') waits.push({ kind: 'timer', step: null, until: new Date(dueAt ?? 0) })
+  if (follows) waits.push({ kind: 'run', step: null, runId: follows })
+  if (needsWorker(run)) waits.push({ kind: 'worker', step: null, available: hasWorker })
+  return waits
+}
+
+function needsWorker({ state, paused, hasWorker, anyWorker }: Standing): boolean {
+  if (paused || state === 'running') return false
+  // Ready now; or workers are running, and none of them could take it once its wait is over.
+  return state === 'ready' || state === 'suspect' || (anyWorker && !hasWorker)
 }

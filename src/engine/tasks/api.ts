@@ -13,7 +13,7 @@ import {
 } from '../../store/page.ts'
 import { type Author, checkAuthor } from '../runs/author.ts'
 import { type Confinement, checkId, notFound, tenantFilter } from '../runs/locate.ts'
-import { type Closing, closeTask } from './close.ts'
+import { type Closing, closeTask, OVERDUE } from './close.ts'
 
 const STATUSES = ['open', 'decided', 'withdrawn', 'expired'] as const
 
@@ -54,10 +54,10 @@ export interface Tasks {
   withdraw(id: string, options?: Author & { transaction?: Connection }): Promise<Task>
 }
 
-// A task is past its time before any worker has come to mark it so.
-const STATUS = `CASE WHEN status = 'open' AND expires_at <= certeza.now() THEN 'expired' ELSE status END`
+const STATUS = `CASE WHEN ${OVERDUE} THEN 'expired' ELSE status END`
 const SELECT = `SELECT id, tenant, run_id AS "runId", step, title, choices, payload, ${STATUS} AS status,
-  choice, author AS by, note, closed_at AS at, created_at AS "createdAt", expires_at AS "expiresAt"
+  choice, author AS by, note, CASE WHEN ${OVERDUE} THEN expires_at ELSE closed_at END AS at,
+  created_at AS "createdAt", expires_at AS "expiresAt"
   FROM certeza.tasks`
 
 const decoded = (row: Task): Task => ({ ...row, payload: decode(row.payload as Encoded) })
@@ -125,10 +125,10 @@ export function tasksOf(database: Database, tenant: Confinement): Tasks {
   }
 }
 
-function alreadyClosed({ title, status, choice, by, note, at, expiresAt }: Task): CertezaError {
+function alreadyClosed({ title, status, choice, by, note, at }: Task): CertezaError {
   const what = status === 'expired' ? 'expired' : `was already ${status}`
   const how = `${choice === null ? '' : ` as "${choice}"`}${by === null ? '' : ` by ${by}`}`
-  const when = (at ?? expiresAt)?.toISOString()
+  const when = at?.toISOString()
   const why = status === 'withdrawn' && note ? ` (${note})` : ''
   return new CertezaError(
     'conflict',

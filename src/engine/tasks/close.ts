@@ -31,27 +31,34 @@ export async function closeTask(sql: Sql, id: string, closing: Closing): Promise
     'SELECT FROM certeza.queue WHERE id = (SELECT run_id FROM certeza.tasks WHERE id = $1) FOR UPDATE',
     [id],
   )
-  const [task] = await sql.rows<{ runId: string; step: string; at: Date }>(
+  const [task] = await sql.rows<{ id: string; runId: string; step: string; at: Date }>(
     `UPDATE certeza.tasks SET status = $2, choice = $3, author = $4, note = $5,
        closed_at = least(certeza.now(), expires_at)
      WHERE id = $1 AND status = 'open' AND ($2 = 'expired' OR expires_at IS NULL OR expires_at > certeza.now())
-     RETURNING run_id AS "runId", step, closed_at AS at`,
+     RETURNING id, run_id AS "runId", step, closed_at AS at`,
     [id, status, choice, by, note],
   )
   if (!task) return false
   const value = encode('The answer', { status, choice, by, note, at: task.at })
-  await post(sql, [{ runId: task.runId, kind: 'task', name: task.step, value, detail: { id } }])
+  await post(sql, [
+    { runId: task.runId, kind: 'task', name: task.step, value, detail: { id: task.id } },
+  ])
   return true
 }
 
-/** For runs that will not hear the answer. */
+/** SQL: a task is past its time before any worker has come to mark it so. */
+export const OVERDUE = `(status = 'open' AND expires_at <= certeza.now())`
+
+/** For runs that will not hear the answer. A task that has been showing as expired stays so. */
 export async function withdrawTasksOf(
   sql: Sql,
   runIds: string[],
   spareShielded: boolean,
 ): Promise<void> {
   await sql.rows(
-    `UPDATE certeza.tasks SET status = 'withdrawn', closed_at = certeza.now(), note = $3
+    `UPDATE certeza.tasks SET closed_at = least(certeza.now(), expires_at),
+       status = CASE WHEN ${OVERDUE} THEN 'expired' ELSE 'withdrawn' END,
+       note = CASE WHEN ${OVERDUE} THEN NULL ELSE $3 END
      WHERE run_id = ANY ($1::uuid[]) AND status = 'open' AND NOT (shielded AND $2)`,
     [runIds, spareShielded, spareShielded ? 'Its run was cancelled' : 'Its run ended'],
   )
