@@ -11,7 +11,8 @@ export function invalidOption(what: string, value: unknown, expected: string): C
 export function suggestion(word: string, known: readonly string[]): string {
   if (known.length === 0 || word.length > LONGEST_NAME) return ''
   const best = closest(word, known)
-  const close = distance(word.toLowerCase(), best.toLowerCase()) <= Math.max(2, best.length / 2)
+  const close =
+    distance(word.toLowerCase(), best.toLowerCase()) <= Math.max(4, word.length, best.length) / 2
   return close ? ` Did you mean "${best}"?` : ''
 }
 

@@ -1,5 +1,7 @@
 // There are no foreign keys: each would cost the hot path a lookup and a lock per row. Columns
 // that hold a user's value (input, output, value, result, payload) are text from the value codec.
+// An index whose predicate is always true (`WHERE tenant IS NOT NULL`) has it so that only a query
+// on its first column can use it: planned on an empty table, a lookup by id would walk all of it.
 export const engineTables = `
 -- All time is read here, so that certeza/testing can move it. Whole milliseconds, as in JavaScript.
 CREATE FUNCTION certeza.now() RETURNS timestamptz LANGUAGE sql STABLE
@@ -28,8 +30,8 @@ CREATE TABLE certeza.runs (
   rerun_of uuid,
   created_at timestamptz NOT NULL
 );
-CREATE INDEX runs_by_tenant ON certeza.runs (tenant, id);
-CREATE INDEX runs_by_workflow ON certeza.runs (workflow, tenant, id);
+CREATE INDEX runs_by_tenant ON certeza.runs (tenant, id) WHERE tenant IS NOT NULL;
+CREATE INDEX runs_by_workflow ON certeza.runs (workflow, tenant, id) WHERE workflow IS NOT NULL;
 CREATE INDEX runs_by_key ON certeza.runs (key, id) WHERE key IS NOT NULL;
 CREATE INDEX runs_by_parent ON certeza.runs (parent_id, id) WHERE parent_id IS NOT NULL;
 CREATE INDEX runs_by_root ON certeza.runs (root_id) WHERE root_id IS NOT NULL;
@@ -44,7 +46,7 @@ CREATE TABLE certeza.run_ends (
   error jsonb,
   ended_at timestamptz NOT NULL
 );
-CREATE INDEX run_ends_by_time ON certeza.run_ends (ended_at, run_id);
+CREATE INDEX run_ends_by_time ON certeza.run_ends (ended_at, run_id) WHERE ended_at IS NOT NULL;
 CREATE INDEX run_ends_short ON certeza.run_ends (status, tenant, run_id) WHERE status <> 'completed';
 
 CREATE TABLE certeza.run_keys (
@@ -148,7 +150,7 @@ CREATE TABLE certeza.effects (
   settled_at timestamptz,
   UNIQUE (intent, tenant, generation)
 );
-CREATE INDEX effects_by_tenant ON certeza.effects (tenant, id);
+CREATE INDEX effects_by_tenant ON certeza.effects (tenant, id) WHERE tenant IS NOT NULL;
 CREATE INDEX effects_unconfirmed ON certeza.effects (certainty, tenant, id) WHERE certainty <> 'confirmed';
 CREATE INDEX effects_unresolved ON certeza.effects (tenant, id) WHERE state IN ('checking', 'needs_person');
 
@@ -162,7 +164,7 @@ CREATE TABLE certeza.effect_links (
   shielded boolean NOT NULL,
   PRIMARY KEY (run_id, effect_id, step)
 );
-CREATE INDEX effect_links_by_effect ON certeza.effect_links (effect_id, status);
+CREATE INDEX effect_links_by_effect ON certeza.effect_links (effect_id, status) WHERE effect_id IS NOT NULL;
 
 CREATE TABLE certeza.tasks (
   id uuid PRIMARY KEY,
@@ -181,7 +183,7 @@ CREATE TABLE certeza.tasks (
   expires_at timestamptz,
   closed_at timestamptz
 );
-CREATE INDEX tasks_by_status ON certeza.tasks (status, tenant, id);
+CREATE INDEX tasks_by_status ON certeza.tasks (status, tenant, id) WHERE status IS NOT NULL;
 CREATE INDEX tasks_by_run ON certeza.tasks (run_id);
 
 -- Capacities are shared by all tenants: a provider has one limit, whoever calls it.

@@ -1,0 +1,96 @@
+// npm run bench [steps] [children] [waiting]. The method is in docs/performance.md.
+import { fork } from 'node:child_process'
+import { once } from 'node:events'
+import { cpus } from 'node:os'
+import { inFreshDatabase, server } from './database.js'
+
+const ROUNDS = 3
+const { url, version } = await server()
+
+function measure(name, settings) {
+  return inFreshDatabase(url, async (database) => {
+    const program = new URL('case.js', import.meta.url)
+    const child = fork(program, [name, database, JSON.stringify(settings)], {
+      execArgv: ['--expose-gc'],
+    })
+    let figure
+    child.on('message', (message) => {
+      figure = message
+    })
+    const [code] = await once(child, 'close')
+    if (code !== 0) throw new Error(`The case ${name} failed.`)
+    return figure
+  })
+}
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
+const whole = (value) => Math.round(value).toLocaleString('en')
+const spread = (values) =>
+  `${whole(median(values))} (${whole(Math.min(...values))} to ${whole(Math.max(...values))})`
+
+function verdict(figure, holds, target) {
+  console.log(`  ${figure}; the target is ${target}${holds ? '' : ': MISSED'}`)
+  if (!holds) process.exitCode = 1
+}
+
+const benchmarks = {
+  async steps() {
+    console.log('Three-step runs a second, start and result included')
+    const engines = [
+      { label: 'Certeza', name: 'steps-certeza', rates: [] },
+      { label: 'DBOS', name: 'steps-dbos', rates: [] },
+    ]
+    // Each engine is measured with the number of callers that suits it best.
+    for (const engine of engines) {
+      const trials = []
+      for (const callers of [20, 100, 500])
+        trials.push({ callers, rate: await measure(engine.name, { callers }) })
+      console.log(
+        `  ${engine.label} trials: ${trials.map(({ callers, rate }) => `${whole(rate)} with ${callers} callers`).join(', ')}`,
+      )
+      engine.callers = trials.toSorted((a, b) => b.rate - a.rate)[0].callers
+    }
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const { name, callers, rates } of engines) rates.push(await measure(name, { callers }))
+    }
+    for (const { label, callers, rates } of engines)
+      console.log(`  ${label} with ${callers} callers: ${spread(rates)}`)
+    const ratio = median(engines[0].rates) / median(engines[1].rates)
+    verdict(`${ratio.toFixed(1)} times DBOS`, ratio >= 15, 'at least 15')
+  },
+
+  async children() {
+    console.log('Milliseconds for one parent and its children')
+    const rounds = []
+    for (let round = 0; round < ROUNDS; round++)
+      rounds.push(await measure('children', { counts: [1000, 10_000] }))
+    const [small, large] = [0, 1].map((index) => rounds.map((times) => times[index]))
+    console.log(`  1,000 children: ${spread(small)}\n  10,000 children: ${spread(large)}`)
+    const ratio = median(large) / median(small)
+    verdict(`${ratio.toFixed(1)} times the cost`, ratio <= 12, 'at most 12')
+  },
+
+  async waiting() {
+    console.log("A worker's live heap, in kB")
+    const [before, after] = await measure('waiting', { counts: [10_000, 110_000] })
+    console.log(
+      `  10,000 runs waiting: ${whole(before / 1000)}\n  110,000 runs waiting: ${whole(after / 1000)}`,
+    )
+    verdict(`${(after / before).toFixed(2)} times the heap`, after / before <= 1.05, 'at most 1.05')
+  },
+}
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks)
+const unknown = chosen.find((name) => !Object.hasOwn(benchmarks, name))
+if (unknown)
+  throw new Error(
+    `There is no benchmark "${unknown}". Choose from ${Object.keys(benchmarks).join(', ')}.`,
+  )
+console.log(
+  `Node ${process.versions.node}, PostgreSQL ${version} with fsync on, ${cpus().length} × ${cpus()[0].model}`,
+)
+console.log(`Figures are medians of ${ROUNDS} rounds, with their range.`)
+for (const name of chosen) {
+  console.log()
+  await benchmarks[name]()
+}
