@@ -107,6 +107,14 @@ function suite(database) {
     expect(carrier.posts).toHaveLength(1)
   })
 
+  it('counts a crash mid-send as a doubt even when the first lookup settles it', async () => {
+    const { carrier, engine, id } = await order({ crash: true, lookup: true, retry: { delay: 0 } })
+    expect([await engine.result(id)]).toEqual(carrier.shipments)
+    expect(await engine.effects.stats()).toMatchObject([
+      { confirmed: 1, timeToResolveMs: { median: expect.any(Number) } },
+    ])
+  })
+
   it('leaves a doubt when the worker dies mid-send, and measures how long it lasts', async () => {
     const { carrier, engine, effect } = await order({ crash: true })
     const { id, certainty, error } = await effect()
