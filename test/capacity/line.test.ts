@@ -113,7 +113,9 @@ onBothDatabases("a capacity's line", (stage) => {
   it("is not lost to a step when the run's former owner leaves late", async () => {
     const [former, holder] = [gate(), gate()]
     const place = stage()
-    const before = caller('step', one, former.pass)
+    // The declaration used last applies, which shows when the former owner has left.
+    const marked = capacity({ name: 'one', slots: 1, rate: { count: 99, per: 1 } })
+    const before = caller('step', marked, former.pass)
     const first = await place.working(before.code)
     const { id } = await first.start(before.flow, 'moved')
     await former.reached
@@ -130,6 +132,8 @@ onBothDatabases("a capacity's line", (stage) => {
     await untilRun(engine, id, { waitingFor: [{ kind: 'capacity', position: 1 }] })
     former.open()
     await stopped
+    await expect.poll(() => engine.capacities.get('one')).toMatchObject({ rate: { count: 99 } })
+    expect(await positionOf(engine, id)).toBe(1)
     holder.open()
     expect(await engine.result(id)).toBe('moved')
   })

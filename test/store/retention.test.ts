@@ -192,6 +192,7 @@ onBothDatabases('retention', (stage) => {
     const twin = await engine.result((await engine.runs.rerun(id)).id)
     await age()
     await sweep()
+    await sweep()
     await finish(twin)
     expect(keys).toHaveLength(1)
   })
