@@ -1,9 +1,11 @@
 import { encode } from '../../core/codec.ts'
 import { storeError } from '../../core/stored-error.ts'
 import { disarm } from '../control/cancel.ts'
+import { outcomeOf } from '../journal/messages.ts'
 import { ownJobs } from '../queue/own.ts'
 import { announceFinish, cancelledEnding, type Ending, finishRuns } from '../runs/finish.ts'
-import type { Stage } from './operation.ts'
+import type { Operation, Stage } from './operation.ts'
+import { topic } from './waits.ts'
 
 export function completed(workflow: string, output: unknown): Ending {
   try {
@@ -40,4 +42,15 @@ export async function commitEnding(
       await announceFinish(sql, await sql.call(finishRuns, { [id]: { fence, items: [ending] } }))
     }),
   )
+}
+
+/**
+ * What a cancelled run's call gets instead of being carried out. An effect's verdict or a child's
+ * result that came first is still told, so that cleanup can undo it.
+ */
+export function refuse(operation: Operation): Promise<void> {
+  const { kind, step, stage } = operation
+  const news = (kind === 'effect' || kind === 'child') && stage.waits.take(topic(kind, step))
+  const told = news && (kind === 'effect' || news.detail?.event === 'completed')
+  return operation.finish(told ? outcomeOf(news) : { event: 'cancelled' })
 }

@@ -1,29 +1,26 @@
 import type { AsyncLocalStorage } from 'node:async_hooks'
 import { decode } from '../../core/codec.ts'
 import { CertezaError } from '../../core/errors.ts'
-import { pauseOwned } from '../control/pause.ts'
-import { readInput, readWhole } from '../journal/load.ts'
-import { type Message, outcomeOf } from '../journal/messages.ts'
+import { readInput } from '../journal/load.ts'
 import { type Activity, MOST_REPORTED } from '../queue/activity.ts'
 import type { Lease } from '../queue/lease.ts'
-import type { Parking } from '../queue/park.ts'
 import type { Ending } from '../runs/finish.ts'
 import type { Workflow } from '../runs/workflow.ts'
 import { type ContextStage, createContext } from './context.ts'
-import { commitEnding, completed, failed } from './ending.ts'
+import { commitEnding, completed, failed, refuse } from './ending.ts'
 import type { RunHost, Seat } from './host.ts'
+import { Inbox } from './inbox.ts'
 import { type Flight, Operation, type RunJob } from './operation.ts'
 import { HALTED, Outbox } from './outbox.ts'
-import { PauseRun, replayMismatch, stalled } from './pause-run.ts'
+import { commitPause, PauseRun, replayMismatch, stalled } from './pause-run.ts'
 import { type Call, Replay } from './replay.ts'
-import { topic, Waits } from './waits.ts'
+import { handBack, park, stayMs } from './resting.ts'
+import { Waits } from './waits.ts'
 
 const MOST_CALLS = 50_000
 // Code that awaits something foreign between its calls gets this long before it counts as changed.
 const MISMATCH_GRACE_MS = 500
 const STALL_MS = 60_000
-// From this many calls on, a replay costs more than a second's stay in memory.
-const COSTLY_CALLS = 50
 // A workflow that swallows every Cancelled in a loop is ended after this many rounds of them.
 const MOST_REFUSALS = 1000
 const RUN_ENDED = new Error('The run has ended')
@@ -45,12 +42,11 @@ export class Execution implements ContextStage {
 
   readonly #lease: Lease
   readonly #seat: Seat
+  readonly #inbox: Inbox
   #leave: () => void = () => {}
   #seq = 0
   #working = 0
   #refusals = 0
-  #read = { revision: 0, seq: 0 }
-  #mail = false
   #draining = false
   #ending: Ending | undefined
   #inWorkflow = false
@@ -64,6 +60,7 @@ export class Execution implements ContextStage {
     this.job = job
     this.#lease = lease
     this.#seat = seat
+    this.#inbox = new Inbox(job, host.writers.read, this.waits)
     this.outbox = new Outbox(job, ({ now, revisions }) => {
       host.clock.hear(now)
       seat.progressed()
@@ -82,8 +79,8 @@ export class Execution implements ContextStage {
 
   /** There may be messages: certainly, if the queue row's `revision` is past what has been read. */
   hear(revision = Infinity): void {
-    if (revision <= this.#read.revision) return
-    this.#mail = true
+    if (revision <= this.#inbox.revision) return
+    this.#inbox.stale = true
     this.#schedule()
   }
 
@@ -102,7 +99,7 @@ export class Execution implements ContextStage {
   }
 
   get stopping(): boolean {
-    return this.#draining || this.halted || !this.#lease.live
+    return this.#draining || this.#inbox.paused || this.halted || !this.#lease.live
   }
 
   get insideStep(): boolean {
@@ -126,7 +123,11 @@ export class Execution implements ContextStage {
 
   async #begin({ name, body }: Workflow): Promise<void> {
     const { id, fence, revision, run } = this.job
-    if (fence > 1 || revision > 0 || run.rerun) await this.#readRecord(0)
+    if (fence > 1 || revision > 0 || run.rerun) {
+      const entries = await this.#inbox.read('everything')
+      this.#seq = entries.at(-1)?.seq ?? 0
+      this.replay.load(entries)
+    }
     const input = run.input ?? (await readInput(this.host.database, id))
     if (this.halted) return
     this.#inWorkflow = true
@@ -138,34 +139,14 @@ export class Execution implements ContextStage {
     )
   }
 
-  async #readRecord(afterEntry: number): Promise<void> {
-    this.#mail = false
-    const from = { id: this.job.id, afterEntry, afterMessage: this.#read.seq }
-    const { revision, entries, messages } = await readWhole(
-      (part) => this.host.writers.read.add(part),
-      from,
-    )
-    if (revision === null) return this.#lease.lose()
-    this.#read = { revision, seq: messages.at(-1)?.seq ?? this.#read.seq }
-    this.#seq = entries.at(-1)?.seq ?? this.#seq
-    this.replay.load(entries)
-    const consumed = new Set(entries.map(({ detail }) => detail?.message))
-    for (const message of messages) if (!consumed.has(message.seq)) this.#receive(message)
-  }
-
-  #receive(message: Message): void {
-    const sinceClaim = message.seq > this.job.revision
-    if (message.kind !== 'run') {
-      // A step asks its line again on every pass, so earlier calls mean nothing.
-      if (sinceClaim || message.kind !== 'capacity') this.waits.receive(message)
-    } else if (sinceClaim && message.name === 'paused') this.#draining = true
-    else if (sinceClaim && message.name !== 'resumed') this.#lease.lose()
-  }
-
   #schedule(): void {
     if (this.#scheduled) return
     this.#scheduled = true
     setImmediate(() => this.#turn())
+  }
+
+  #scheduleIn(delayMs: number): void {
+    this.#timer = setTimeout(() => this.#schedule(), delayMs)
   }
 
   #turn(): void {
@@ -173,23 +154,24 @@ export class Execution implements ContextStage {
     this.#inWorkflow = false
     if (this.halted || this.#blocked) return
     clearTimeout(this.#timer)
-    if (this.#mail) return this.#block(this.#readRecord(2 ** 31 - 1))
+    if (this.#inbox.gone) return this.#lease.lose()
+    if (this.#inbox.stale) return this.#block(this.#inbox.read('news'))
     if (!this.#ending && this.replay.deliverNext()) {
       this.#inWorkflow = true
       this.#idleSince = undefined
       return this.#schedule()
     }
     const { missing } = this.replay
-    if (missing)
+    if (missing) {
       return this.#pauseAfter(this.#ending ? 0 : MISMATCH_GRACE_MS, () => replayMismatch(missing))
-    if (this.#ending) return this.#finish(this.#ending)
-    if (
-      !this.stopping &&
-      (this.replay.hasUnlaunched || this.waits.anyReady(this.host.clock.now()))
-    ) {
-      return this.#proceed()
     }
+    if (this.#ending) return this.#finish(this.#ending)
+    if (!this.stopping && this.#hasWork()) return this.#proceed()
     if (this.#working === 0) this.#rest()
+  }
+
+  #hasWork(): boolean {
+    return this.replay.hasUnlaunched || this.waits.anyReady(this.host.clock.now())
   }
 
   #proceed(): void {
@@ -197,21 +179,17 @@ export class Execution implements ContextStage {
     const sitting = this.#seat.sit()
     if (sitting) return this.#block(sitting)
     const calls = this.replay.takeUnlaunched()
-    if (calls.length === 0) this.waits.resumeNext()
-    else if (
-      this.job.cancelled &&
-      calls.some(({ shielded }) => !shielded) &&
-      ++this.#refusals > MOST_REFUSALS
-    ) {
-      this.#end({ status: 'cancelled' })
-    } else for (const call of calls) this.#launch(call)
+    if (calls.length === 0) return this.waits.resumeNext()
+    if (this.job.cancelled && calls.some(({ shielded }) => !shielded)) this.#refusals++
+    if (this.#refusals > MOST_REFUSALS) return this.#end({ status: 'cancelled' })
+    for (const call of calls) this.#launch(call)
   }
 
   #launch(call: Call): void {
     const operation = new Operation(this, call)
     this.working(1)
     const performing =
-      this.job.cancelled && !call.shielded ? this.#refuse(operation) : call.perform(operation)
+      this.job.cancelled && !call.shielded ? refuse(operation) : call.perform(operation)
     performing.then(
       () => this.working(-1),
       (error: unknown) => {
@@ -222,51 +200,19 @@ export class Execution implements ContextStage {
     )
   }
 
-  // An effect's verdict or a child's result that came first is still told, so cleanup can undo it.
-  #refuse(operation: Operation): Promise<void> {
-    const { kind, step } = operation
-    const news = (kind === 'effect' || kind === 'child') && this.waits.take(topic(kind, step))
-    const told = news && (kind === 'effect' || news.detail?.event === 'completed')
-    return operation.finish(told ? outcomeOf(news) : { event: 'cancelled' })
-  }
-
   /** Nothing is in flight: stay a moment, or put the run away. */
   #rest(): void {
-    if (this.stopping) return this.#block(this.#putAway({}))
+    if (this.stopping) return this.#block(handBack(this).then(() => this.#close()))
     if (this.waits.size === 0) return this.#pauseAfter(STALL_MS, stalled)
-    const { clock, lingerMs } = this.host
-    const { nextDueAt } = this.waits
-    this.#idleSince ??= performance.now()
-    const dueInMs = nextDueAt - clock.now()
-    const worthStaying = this.waits.children > 0 || this.replay.calls >= COSTLY_CALLS
-    const stayMs =
-      dueInMs < lingerMs
-        ? Math.max(dueInMs, 1)
-        : worthStaying
-          ? this.#idleSince + lingerMs - performance.now()
-          : 0
-    if (stayMs > 0 && this.#seat.stand()) {
-      this.#timer = setTimeout(() => this.#schedule(), stayMs)
-      return
-    }
-    const wakeAt = nextDueAt === Infinity ? undefined : nextDueAt
-    this.#block(
-      this.#putAway({
-        seen: this.#read.revision,
-        wakeAt,
-        children: this.waits.children,
-        activity: this.activity(),
-      }),
-    )
+    const forMs = stayMs(this, this.#idleMs())
+    if (forMs > 0 && this.#seat.stand()) return this.#scheduleIn(forMs)
+    const parking = park(this, { seen: this.#inbox.revision, activity: this.activity() })
+    this.#block(parking.then((parked) => parked && this.#close()))
   }
 
-  async #putAway(parking: Parking): Promise<void> {
-    const { writers, clock, database, expect } = this.host
-    const { revisions } = await this.outbox.write(writers.park, parking)
-    if (parking.seen !== undefined && revisions[this.job.id] !== parking.seen) return
-    if (parking.seen === undefined) database.hint('wake')
-    if (parking.wakeAt !== undefined) expect(parking.wakeAt - clock.now())
-    this.#close()
+  #idleMs(): number {
+    this.#idleSince ??= performance.now()
+    return performance.now() - this.#idleSince
   }
 
   #end(ending: Ending): void {
@@ -287,22 +233,15 @@ export class Execution implements ContextStage {
   }
 
   #pauseAfter(delayMs: number, why: () => PauseRun): void {
-    this.#idleSince ??= performance.now()
-    const leftMs = this.#idleSince + delayMs - performance.now()
-    if (leftMs > 0) this.#timer = setTimeout(() => this.#schedule(), leftMs)
+    const leftMs = delayMs - this.#idleMs()
+    if (leftMs > 0) this.#scheduleIn(leftMs)
     else this.#pause(why())
   }
 
-  #pause({ pauseCause, message }: PauseRun): void {
+  #pause(why: PauseRun): void {
     if (this.halted) return
     this.#halt(new Error('The run was paused'))
-    // Cancelling is the way out of such a pause, so it must not lead back into one.
-    const leaving = this.job.cancelled
-      ? commitEnding(this, failed(Object.assign(new Error(message), { name: pauseCause })), true)
-      : this.outbox
-          .sent()
-          .then(() => pauseOwned(this.host.database, this.job, { cause: pauseCause, message }))
-    this.#block(leaving.then(() => this.#close()))
+    this.#block(commitPause(this, why).then(() => this.#close()))
   }
 
   #block(work: Promise<unknown>): void {
