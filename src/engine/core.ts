@@ -100,7 +100,7 @@ export class Core {
     this.registry = registry
     this.blobs = blobs
     this.results = new Results(database)
-    this.intake = new Intake(database, this.results)
+    this.intake = new Intake(database, this.results, this.#workers)
     const { workflows, effects } = registry
     this.#setting = { ...more, database, results: this.results, workflows, effects }
   }

@@ -27,6 +27,8 @@ import {
 import type { Workflow } from './runs/workflow.ts'
 import { type NewSignal, type SignalFate, sendSignals } from './signals/send.ts'
 
+import type { LocalWorker } from './worker/worker.ts'
+
 export interface StartOptions extends StartRules {
   /** Default `'default'`. */
   tenant?: string
@@ -53,14 +55,19 @@ export interface Signalled {
 export class Intake {
   readonly #database: Database
   readonly #results: Results
+  readonly #workers: Iterable<LocalWorker>
   readonly #starts: Batcher<NewRun, Absorbed[string] | undefined>
   readonly #signals: Batcher<NewSignal, SignalFate>
 
-  constructor(database: Database, results: Results) {
+  /** Starts that have been written once, perhaps with success. */
+  readonly #tried = new WeakSet<NewRun>()
+
+  constructor(database: Database, results: Results, workers: Iterable<LocalWorker>) {
+    this.#workers = workers
     this.#database = database
     this.#results = results
     this.#starts = new Batcher(database, {
-      flush: (runs, sql) => writeStarts(sql, runs),
+      flush: async (runs, sql) => (await this.#startHere(runs)) ?? writeStarts(sql, runs),
       size: ({ input }) => input.length,
       patienceMs: CALLER_PATIENCE_MS,
     })
@@ -124,6 +131,18 @@ export class Intake {
       return { runId, delivered: fate === 'delivered' || options.key === undefined }
     }
     throw runEnded(runId, fate, 'signalled')
+  }
+
+  /** Offers the runs to this process's workers, which saves their trip through the queue. */
+  async #startHere(runs: NewRun[]): Promise<(Absorbed[string] | undefined)[] | undefined> {
+    // If an earlier write did commit, the run may be another worker's by now.
+    if (runs.some((run) => this.#tried.has(run))) return undefined
+    for (const run of runs) this.#tried.add(run)
+    for (const worker of this.#workers) {
+      const absorbed = await worker.startClaimed(runs)
+      if (absorbed) return runs.map(({ id }) => absorbed[id])
+    }
+    return undefined
   }
 }
 

@@ -2,7 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Database, Sql } from './database.ts'
 import { isContention, isOutage, repeatDelayMs } from './faults.ts'
 
-const MOST_ITEMS = 500
+// Small enough that, under load, this process prepares one batch while the database writes another.
+const MOST_ITEMS = 200
 export const MOST_BATCH_CHARACTERS = 4_000_000
 
 interface Waiting<Item, Result> {

@@ -24,6 +24,8 @@ export interface NewRun {
   rootId?: string
   originId?: string
   rerunOf?: string
+  /** Creates it already claimed by the caller, with a lease of this length. */
+  leaseMs?: number
 }
 
 /** By the id that was proposed, the starts that another run absorbed. */
@@ -73,7 +75,7 @@ export const startRuns = routine<NewRun[], Absorbed>(
        SELECT * FROM jsonb_to_recordset(p) s (
          id uuid, tenant text, workflow text, version int, lane text, input text, priority int, at bigint,
          rule text, key text, "parentId" uuid, "parentStep" text, attached boolean, shielded boolean,
-         scope uuid, "rootId" uuid, "originId" uuid, "rerunOf" uuid)
+         scope uuid, "rootId" uuid, "originId" uuid, "rerunOf" uuid, "leaseMs" int)
        WHERE NOT absorbed ? id::text),
      created AS (
        INSERT INTO certeza.runs (id, tenant, workflow, version, input, priority, rule, key, parent_id, parent_step,
@@ -81,10 +83,11 @@ export const startRuns = routine<NewRun[], Absorbed>(
        SELECT id, tenant, workflow, version, input, priority, rule, key, "parentId", "parentStep",
               attached IS TRUE, shielded IS TRUE, scope, "rootId", "originId", "rerunOf", certeza.now()
        FROM wanted ON CONFLICT (id) DO NOTHING RETURNING id)
-     INSERT INTO certeza.queue (id, tenant, lane, priority, state, due_at)
-     SELECT id, tenant, lane, priority,
-            CASE WHEN held ? id::text THEN 'held' WHEN certeza.at(at) > certeza.now() THEN 'scheduled' ELSE 'ready' END,
-            greatest(certeza.at(at), certeza.now())
+     INSERT INTO certeza.queue (id, tenant, lane, priority, fence, state, due_at)
+     SELECT id, tenant, lane, priority, ("leaseMs" IS NOT NULL)::int,
+            CASE WHEN "leaseMs" IS NOT NULL THEN 'running' WHEN held ? id::text THEN 'held'
+                 WHEN certeza.at(at) > certeza.now() THEN 'scheduled' ELSE 'ready' END,
+            greatest(certeza.at(at), certeza.now() + coalesce("leaseMs", 0) * interval '1 millisecond')
      FROM wanted WHERE (SELECT jsonb_object_agg(id, true) FROM created) ? id::text;
 
      IF absorbed = '{}' THEN RETURN absorbed; END IF;

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises'
 import { isContention } from '../../store/faults.ts'
 import type { RunHost } from '../context/host.ts'
 import { type Claimed, claimJobs, MOST_PER_CLAIM } from '../queue/claim.ts'
+import { type Absorbed, type NewRun, startRuns } from '../runs/start.ts'
 import type { Slots } from './slots.ts'
 
 // A commit can trail its own timestamp by about this much.
@@ -53,12 +54,51 @@ export class Claimer {
   fill(): void {
     if (this.#claiming || !this.#mayBeWork || this.#host.draining) return
     // Slots that come free in the same turn of the event loop are filled by one claim.
-    this.#claiming = setImmediate()
-      .then(() => this.#claim())
-      .then((again) => {
-        this.#claiming = undefined
-        if (again) this.fill()
+    this.#occupy(setImmediate().then(() => this.#claim()))
+  }
+
+  /**
+   * Creates and claims runs in one statement, if this worker can execute them all at once and
+   * nobody is waiting whom they would overtake. Otherwise it does nothing, and gives undefined.
+   */
+  async startClaimed(runs: NewRun[]): Promise<Absorbed | undefined> {
+    const { database, leaseMs } = this.#host
+    const plain = ({ lane, at, rule }: NewRun): boolean =>
+      this.#lanes.includes(lane) && at === undefined && rule !== 'coalesce'
+    if (!runs.every(plain)) return undefined
+    await this.#claiming
+    if (this.#claiming || this.#mayBeWork || this.#host.draining) return undefined
+    if (!this.#slots.reserveAll(runs.length)) return undefined
+    const askedAt = performance.now()
+    let taken = 0
+    const starting = database
+      .call(
+        startRuns,
+        runs.map((run) => ({ ...run, leaseMs })),
+      )
+      .then((absorbed) => {
+        for (const run of runs) {
+          if (absorbed[run.id]) continue
+          taken++
+          this.#take(asClaimed(run), askedAt)
+        }
+        return absorbed
       })
+      .finally(() => this.#slots.free(runs.length - taken))
+    this.#occupy(
+      starting.then(
+        () => true,
+        () => true,
+      ),
+    )
+    return starting
+  }
+
+  #occupy(claiming: Promise<boolean>): void {
+    this.#claiming = claiming.then((again) => {
+      this.#claiming = undefined
+      if (again) this.fill()
+    })
   }
 
   async settled(): Promise<void> {
@@ -91,4 +131,9 @@ export class Claimer {
     this.#slots.free(wanted - taken)
     return true
   }
+}
+
+function asClaimed({ id, tenant, lane, priority, input }: NewRun): Claimed {
+  const run = { input, scope: id, rootId: id, rerun: false }
+  return { id, tenant, lane, priority, fence: 1, revision: 0, crashes: 0, cancelled: false, run }
 }

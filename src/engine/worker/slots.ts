@@ -20,6 +20,10 @@ export class Slots {
     return free
   }
 
+  reserveAll(count: number): boolean {
+    return count <= this.#size - this.#used && this.reserve(count) === count
+  }
+
   free(count: number): void {
     this.#used -= count
     // Runs that are already here go before new ones.

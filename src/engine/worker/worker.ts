@@ -18,6 +18,7 @@ import { Lease } from '../queue/lease.ts'
 import { parkJobs } from '../queue/park.ts'
 import { SUSPECT_CRASHES } from '../queue/promote.ts'
 import type { Results } from '../runs/results.ts'
+import type { Absorbed, NewRun } from '../runs/start.ts'
 import type { Workflow } from '../runs/workflow.ts'
 import { Claimer } from './claimer.ts'
 import { Holdings } from './holdings.ts'
@@ -113,6 +114,10 @@ export class LocalWorker implements Worker, RunHost {
   }
 
   readonly expect = (inMs: number): void => this.#upkeep.expect(inMs)
+
+  startClaimed(runs: NewRun[]): Promise<Absorbed | undefined> {
+    return this.#claimer.startClaimed(runs)
+  }
 
   track(work: Promise<unknown>, lease?: Lease): void {
     this.#holdings.add(work, lease)
