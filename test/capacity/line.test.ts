@@ -1,6 +1,6 @@
 import { capacity, workflow } from 'certeza'
 import { expect, it } from 'vitest'
-import { gate, onBothDatabases, run, times, untilRun } from '../support/engine.ts'
+import { gate, onBothDatabases, onPostgres, run, times, untilRun } from '../support/engine.ts'
 import { caller, forStepsAndEffects, join, positionOf, provider, results } from './support.ts'
 
 const one = capacity({ name: 'one', slots: 1 })
@@ -196,6 +196,44 @@ onBothDatabases("a capacity's line", (stage) => {
     await expect(engine.capacities.line('two')).rejects.toMatchObject({ code: 'not_found' })
     await expect(engine.capacities.line('one', { cursor: 'x' })).rejects.toThrow('cursor is "x"')
     inside.open()
+  })
+})
+
+onPostgres("a capacity's line", (stage) => {
+  it("goes on without a run that someone's open transaction holds, and serves it afterwards", async () => {
+    const inside = provider()
+    const { flow, code } = caller('step', one, inside.work)
+    const engine = await stage().working(code)
+    await engine.start(flow, 'first')
+    await inside.until(1)
+    const held = await join(engine, flow, 'held')
+    const behind = await join(engine, flow, 'behind')
+    await engine.transaction(async (transaction) => {
+      await engine.runs.pause(held, { transaction })
+      inside.open()
+      await engine.result(behind, { timeout: '30s' })
+    })
+    await engine.runs.resume(held)
+    await engine.result(held)
+    expect(inside.entered).toEqual(['first', 'behind', 'held'])
+  })
+
+  it('tells a run of its turn once the transaction that held it has rolled back', async () => {
+    const inside = provider()
+    const { flow, code } = caller('step', one, inside.work)
+    const engine = await stage().working(code)
+    const first = await engine.start(flow, 'first')
+    await inside.until(1)
+    const held = await join(engine, flow, 'held')
+    const holding = engine.transaction(async (transaction) => {
+      await engine.signal(held, 'unrelated', null, { transaction })
+      inside.open()
+      await engine.result(first.id)
+      await expect.poll(() => engine.capacities.get('one')).toMatchObject({ waiting: 0 })
+      throw new Error('changed my mind')
+    })
+    await expect(holding).rejects.toThrow('changed my mind')
+    expect(await engine.result(held, { timeout: '30s' })).toBe('held')
   })
 })
 

@@ -167,7 +167,7 @@ onBothDatabases("A run's certainty", (stage) => {
     ])
     const [doubt] = (await engine.effects.list({ unresolved: true })).items
     await engine.effects.abandon(doubt.id, OPERATOR)
-    expect((await failureOf(engine, id)).cause.name).toBe('EffectInDoubt')
+    expect(await failureOf(engine, id)).toMatchObject({ name: 'EffectInDoubt', effectId: doubt.id })
     expect(await inDoubt()).toEqual([])
     await untilRun(engine, id, { certainty: 'partial', effects: { unknown: 1 } })
   })

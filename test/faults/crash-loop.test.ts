@@ -58,13 +58,13 @@ onPostgres('a run that keeps killing its workers', (stage) => {
     expect(witness.seen('fatal')).toHaveLength(deaths)
   })
 
-  it('ends at a second cancel if even its cleanup cannot be reached', async () => {
+  it('can be ended without its cleanup if even its cleanup cannot be reached', async () => {
     const { engine, untilStatus } = await supervised()
     const { id } = await engine.start(poisonBody)
     await untilStatus(id, 'paused')
     await engine.runs.cancel(id)
     expect(await untilStatus(id, 'paused')).toMatchObject({ cancelling: true })
-    await engine.runs.cancel(id)
+    await engine.runs.cancel(id, { cleanup: false })
     expect(await engine.runs.get(id)).toMatchObject({ status: 'cancelled' })
   })
 })

@@ -233,4 +233,20 @@ onBothDatabases('cancellation', (stage) => {
       (await engine.runs.list({ limit: 1000 })).items.filter((r) => !r.endedAt)
     await expect.poll(live).toEqual([])
   })
+
+  it('without cleanup ends a run whose version no worker has, and frees it for a rerun', async () => {
+    const log = []
+    const old = tidy('flow', log, waits.task)
+    const next = workflow({ name: 'flow', version: 2 }, () => 'done')
+    const { working } = stage()
+    const before = await working({ workflows: [old] })
+    const { id } = await before.start(old)
+    await untilRun(before, id, 'waiting')
+    await before.close()
+    const engine = await working({ workflows: [next] })
+    expect(await engine.runs.cancel(id)).toMatchObject({ status: 'queued', cancelling: true })
+    expect(await engine.runs.cancel(id, { cleanup: false })).toMatchObject({ status: 'cancelled' })
+    expect(await engine.result((await engine.runs.rerun(id, { version: 2 })).id)).toBe('done')
+    expect(log).toEqual([])
+  })
 })

@@ -36,6 +36,7 @@ const CALL_MS = 5000
 // A job that was called may be cancelled or paused before it comes. Those do not lock the line, so
 // the line looks for them.
 const RECHECK_MS = 250
+const OWED_MS = 25
 
 const NEXT_IN_LINE = (from: string): string => `${FIRST_FROM('cap.name', from)} INTO ticket`
 const CALL = (job: string, step: string): string =>
@@ -52,6 +53,7 @@ export const takeTurn = routine<Turn, TurnResult>(
   'capacity_turn',
   `DECLARE cap certeza.capacities; m record; ticket record; now timestamptz; window_start timestamptz;
      room int; present boolean; calls jsonb := '{}'; admitted jsonb := '[]'; woken jsonb;
+     owing boolean := false;
    BEGIN
      INSERT INTO certeza.capacities (name) VALUES (p->>'name') ON CONFLICT DO NOTHING;
      SELECT * INTO cap FROM certeza.capacities WHERE name = p->>'name' FOR UPDATE;
@@ -97,6 +99,9 @@ export const takeTurn = routine<Turn, TurnResult>(
          UPDATE certeza.capacity_tickets SET state = 'away', expires_at = NULL WHERE ${THIS_TICKET};
        END IF;
      END LOOP;
+     FOR ticket IN UPDATE certeza.capacity_tickets SET owed = false WHERE capacity = cap.name AND owed RETURNING * LOOP
+       calls := calls || jsonb_build_object(ticket.token, ${CALL('ticket.job_id', 'ticket.step')});
+     END LOOP;
      window_start := now - coalesce(cap.rate_per_ms, 0) * interval '1 millisecond';
      DELETE FROM certeza.capacity_entries WHERE capacity = cap.name AND at <= window_start;
 
@@ -131,6 +136,13 @@ export const takeTurn = routine<Turn, TurnResult>(
        calls := calls - m.token::text;
        IF cap.rate_count IS NOT NULL THEN INSERT INTO certeza.capacity_entries VALUES (cap.name, m.tenant, now); END IF;
      END LOOP;
+     -- Someone's open transaction may hold a called job. The line does not wait: it tells that job later.
+     FOR m IN SELECT key, (value->>'runId')::uuid AS job, value->>'name' AS step FROM jsonb_each(calls) LOOP
+       PERFORM FROM certeza.queue WHERE id = m.job FOR UPDATE SKIP LOCKED;
+       CONTINUE WHEN FOUND OR NOT EXISTS (SELECT FROM certeza.queue WHERE id = m.job);
+       UPDATE certeza.capacity_tickets t SET owed = true WHERE ${SAME_TICKET};
+       IF FOUND THEN calls := calls - m.key; owing := true; END IF;
+     END LOOP;
      woken := ${postMessages}((SELECT coalesce(jsonb_agg(value), '[]') FROM jsonb_each(calls)));
 
      ${NEXT_IN_LINE("''")};
@@ -138,6 +150,7 @@ export const takeTurn = routine<Turn, TurnResult>(
        (SELECT min(CASE state WHEN 'called' THEN now + interval '${RECHECK_MS} milliseconds' ELSE expires_at END)
         FROM certeza.capacity_tickets WHERE capacity = cap.name AND expires_at IS NOT NULL),
        (SELECT min(at) FROM certeza.capacity_entries WHERE capacity = cap.name) + cap.rate_per_ms * interval '1 millisecond') END;
+     IF owing THEN cap.due_at := least(cap.due_at, now + interval '${OWED_MS} milliseconds'); END IF;
      UPDATE certeza.capacities
      SET (slots, rate_count, rate_per_ms, held_until, next_tenant, due_at) =
          (cap.slots, cap.rate_count, cap.rate_per_ms, cap.held_until, cap.next_tenant, cap.due_at)

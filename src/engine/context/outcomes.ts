@@ -1,5 +1,5 @@
 import { decode } from '../../core/codec.ts'
-import { StepError } from '../../core/errors.ts'
+import { EffectInDoubt, StepError } from '../../core/errors.ts'
 import { restoreError } from '../../core/stored-error.ts'
 import type { Outcome } from '../journal/entries.ts'
 import type { OptionalEffect, OptionalStep } from './types.ts'
@@ -29,5 +29,8 @@ function failure({ detail }: Outcome, step: string): Error {
   const cause = restoreError(detail?.error ?? { name: 'Error', message: 'Nothing was sent' })
   // A StepError invites undoing earlier work, which is wrong if the effect did or may have happened.
   const mayHaveHappened = detail?.certainty === 'unknown' || detail?.certainty === 'confirmed'
-  return mayHaveHappened ? cause : new StepError(step, cause, detail?.attempt)
+  // The same goes for a child that stopped at such a doubt.
+  return mayHaveHappened || cause instanceof EffectInDoubt
+    ? cause
+    : new StepError(step, cause, detail?.attempt)
 }

@@ -1,4 +1,4 @@
-import { checkInteger, checkOptions, checkText } from '../../core/options.ts'
+import { checkFlag, checkInteger, checkOptions, checkText } from '../../core/options.ts'
 import type { Database, Sql } from '../../store/database.ts'
 import type { Connection } from '../../store/driver.ts'
 import type { Page, PageOptions } from '../../store/page.ts'
@@ -19,8 +19,11 @@ export interface Runs {
   list(filter?: RunFilter): Promise<Page<RunInfo>>
   /** Oldest first, up to 1000 events to a page. */
   history(id: string, options?: PageOptions): Promise<Page<HistoryEvent>>
-  /** Aborts its steps, reaches its children, withdraws its tasks, and throws `Cancelled` in it. */
-  cancel(id: string, options?: Author & InTransaction): Promise<RunInfo>
+  /**
+   * Aborts its steps, reaches its children, withdraws its tasks, and throws `Cancelled` in it. With
+   * `cleanup: false` it ends at once instead, and none of its code runs.
+   */
+  cancel(id: string, options?: ControlOptions): Promise<RunInfo>
   /** Steps in flight finish; no step or send begins until it is resumed. Lookups go on. */
   pause(id: string, options?: Author & InTransaction): Promise<RunInfo>
   resume(id: string, options?: Author & InTransaction): Promise<RunInfo>
@@ -28,7 +31,8 @@ export interface Runs {
   rerun(id: string, options?: Rerun & InTransaction): Promise<RunInfo>
 }
 
-type Control = (sql: Sql, tenant: Confinement, id: string, author: Author) => Promise<void>
+type ControlOptions = Author & InTransaction & { cleanup?: boolean }
+type Control = (sql: Sql, tenant: Confinement, id: string, options: ControlOptions) => Promise<void>
 
 export function runsOf(database: Database, tenant: Confinement): Runs {
   async function get(sql: Sql, id: string): Promise<RunInfo> {
@@ -38,12 +42,14 @@ export function runsOf(database: Database, tenant: Confinement): Runs {
   }
 
   const control =
-    (name: string, change: Control): Runs['cancel'] =>
+    (name: string, change: Control, ...more: 'cleanup'[]): Runs['cancel'] =>
     async (id, options = {}) => {
-      checkOptions(`runs.${name}`, options, ['by', 'note', 'transaction'])
+      checkOptions(`runs.${name}`, options, ['by', 'note', 'transaction', ...more])
       const author = checkAuthor(options)
+      const { cleanup } = options
+      checkFlag('cleanup', cleanup)
       return database.transaction(async (sql) => {
-        await change(sql, tenant, id, author)
+        await change(sql, tenant, id, cleanup === undefined ? author : { ...author, cleanup })
         return get(sql, id)
       }, options.transaction)
     }
@@ -62,7 +68,7 @@ export function runsOf(database: Database, tenant: Confinement): Runs {
       return readHistory(database, id, options)
     },
 
-    cancel: control('cancel', cancelRun),
+    cancel: control('cancel', cancelRun, 'cleanup'),
     pause: control('pause', pauseRun),
     resume: control('resume', resumeRun),
 

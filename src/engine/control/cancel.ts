@@ -8,18 +8,16 @@ import { announceFinish, cancelledEnding, finishRuns } from '../runs/finish.ts'
 import { type Confinement, lockLiveRun } from '../runs/locate.ts'
 import { withdrawTasksOf } from '../tasks/close.ts'
 
-/** Cancelling a run that is already cleaning up changes nothing, short of a crash loop. */
+/** Cancelling a run that is already cleaning up changes nothing, unless `cleanup` is false. */
 export async function cancelRun(
   sql: Sql,
   tenant: Confinement,
   id: string,
-  author: Author,
+  { cleanup = true, ...author }: Author & { cleanup?: boolean },
 ): Promise<void> {
   const run = await lockLiveRun(sql, tenant, id, 'cancelled')
-  if (!run.cancelled || Object(run.paused).cause !== 'CrashLoop') {
-    return cancelLocked(sql, [run.id], author)
-  }
-  // Its cleanup kills workers too, so it is ended without one.
+  if (cleanup) return cancelLocked(sql, [run.id], author)
+  await post(sql, [{ runId: run.id, kind: 'run', name: 'cancelled', detail: author }])
   await disarm(sql, [run.id], 'ended')
   const ending = { fence: run.fence, items: [cancelledEnding(run.id)] }
   await announceFinish(sql, await sql.call(finishRuns, { [run.id]: ending }))

@@ -206,9 +206,11 @@ CREATE TABLE certeza.capacity_tickets (
   state text NOT NULL,                   -- waiting, called, inside or away
   token uuid NOT NULL,
   expires_at timestamptz,                -- called and inside tickets hold a slot until then
+  owed boolean NOT NULL DEFAULT false,   -- its job was locked, and has not been told of the call
   PRIMARY KEY (job_id, step)
 );
 CREATE INDEX capacity_line ON certeza.capacity_tickets (capacity, tenant, arrival) WHERE state = 'waiting';
+CREATE INDEX capacity_owed ON certeza.capacity_tickets (capacity) WHERE owed;
 CREATE INDEX capacity_holders ON certeza.capacity_tickets (capacity, expires_at) WHERE expires_at IS NOT NULL;
 
 CREATE TABLE certeza.capacity_entries (
