@@ -1,4 +1,4 @@
-import { isDeepStrictEqual } from 'node:util'
+import { isDeepStrictEqual, types } from 'node:util'
 import { DevalueError, parse, stringify } from 'devalue'
 import { CertezaError, toError } from './errors.ts'
 import { restoreError, storeError } from './stored-error.ts'
@@ -11,11 +11,15 @@ const LARGEST_VALUE_BYTES = 1024 * 1024
 const reducers = {
   // Wrapped in an array, since an empty string would read as "not a Buffer".
   Buffer: (value: unknown) => Buffer.isBuffer(value) && [value.toString('base64')],
+  // A view would be stored with all of the buffer behind it.
+  Slice: (value: unknown) =>
+    types.isTypedArray(value) && value.byteLength < value.buffer.byteLength && value.slice(),
   Error: (value: unknown) => value instanceof Error && storeError(value),
 }
 
 const revivers = {
   Buffer: ([base64]: [string]) => Buffer.from(base64, 'base64'),
+  Slice: (copy: unknown) => copy,
   Error: restoreError,
 }
 

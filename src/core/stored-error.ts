@@ -5,6 +5,7 @@ import {
   PermanentError,
   RunEnded,
   StepError,
+  show,
   toError,
 } from './errors.ts'
 import { storableText } from './options.ts'
@@ -43,10 +44,20 @@ const CLASSES = new Map<string, { prototype: Error }>(
 )
 
 export function storeError(thrown: unknown, depth = 0): StoredError {
-  const error = toError(thrown)
+  try {
+    return readError(toError(thrown), depth)
+  } catch {
+    // Anything can be thrown, a getter that throws in its turn included.
+    return { name: 'Error', message: 'An error that could not be read' }
+  }
+}
+
+const asText = (value: unknown): string => (typeof value === 'string' ? value : show(value))
+
+function readError(error: Error, depth: number): StoredError {
   const stored: StoredError = {
-    name: storableText(String(error.name), 200),
-    message: storableText(String(error.message), LONGEST_TEXT),
+    name: storableText(asText(error.name), 200),
+    message: storableText(asText(error.message), LONGEST_TEXT),
   }
   if (typeof error.stack === 'string') stored.stack = storableText(error.stack, LONGEST_TEXT)
   const fields = Object.entries(error).flatMap(([key, value]) => storableField(key, value))

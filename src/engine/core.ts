@@ -3,7 +3,7 @@ import { type Duration, toMs } from '../core/duration.ts'
 import { CertezaError, toError } from '../core/errors.ts'
 import { checkFunction, invalidOption } from '../core/options.ts'
 import { type BlobStore, openBlobs } from '../store/blobs/blobs.ts'
-import { Database } from '../store/database.ts'
+import { Database, engineClosed } from '../store/database.ts'
 import type { Driver } from '../store/driver.ts'
 import { migrate } from '../store/migrate.ts'
 import { engineMigrations } from '../store/migrations/index.ts'
@@ -52,6 +52,7 @@ export class Core {
   readonly results: Results
   readonly #setting: WorkerSetting
   readonly #workers = new Set<LocalWorker>()
+  #admitting = true
   #admitted = 0
   #onQuiet: (() => void) | undefined
   #closed: Promise<void> | undefined
@@ -106,7 +107,7 @@ export class Core {
   }
 
   async work(options: WorkOptions, overrides?: Partial<WorkerSetting>): Promise<LocalWorker> {
-    if (this.#closed) throw new CertezaError('closed', 'This engine is closed. Create another.')
+    if (this.#closed) throw engineClosed()
     if (this.registry.workflows.size + this.registry.effects.size === 0) {
       throw new CertezaError(
         'invalid_option',
@@ -114,16 +115,19 @@ export class Core {
       )
     }
     const worker = new LocalWorker({ ...this.#setting, ...overrides }, options)
-    await this.admit(worker.start())
-    this.#workers.add(worker)
+    await this.admit(async () => {
+      await worker.start()
+      this.#workers.add(worker)
+    })
     return worker
   }
 
   /** A caller's request that closing waits for. */
-  async admit<Result>(request: Promise<Result>): Promise<Result> {
+  async admit<Result>(request: () => Promise<Result>): Promise<Result> {
+    if (!this.#admitting) throw engineClosed()
     this.#admitted++
     try {
-      return await request
+      return await request()
     } finally {
       if (--this.#admitted === 0) this.#onQuiet?.()
     }
@@ -135,12 +139,18 @@ export class Core {
   }
 
   async #close(): Promise<void> {
+    const stopWorkers = (): Promise<unknown> =>
+      Promise.all([...this.#workers].map((worker) => worker.stop()))
+    // Steps that are draining may still start and signal runs.
+    await stopWorkers()
+    this.#admitting = false
     if (this.#admitted > 0) {
       await new Promise<void>((resolve) => {
         this.#onQuiet = resolve
       })
     }
-    await Promise.all([...this.#workers].map((worker) => worker.stop()))
+    // One may have been starting.
+    await stopWorkers()
     this.results.close()
     await Promise.all([this.database.close(), this.blobs.close()])
   }

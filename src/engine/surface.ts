@@ -56,9 +56,9 @@ export function clientOf(core: Core, tenant: Confinement): Client {
   const own = tenant ?? DEFAULT_TENANT
   return {
     start: async (workflow: Workflow | string, input?: unknown, options: StartOptions = {}) =>
-      core.admit(intake.start(tenant, registry.resolve(workflow), input, options)),
+      core.admit(() => intake.start(tenant, registry.resolve(workflow), input, options)),
     signal: (target, name, payload, options = {}) =>
-      core.admit(intake.signal(tenant, target, name, payload, options)),
+      core.admit(() => intake.signal(tenant, target, name, payload, options)),
     async result(id, options = {}) {
       checkOptions('result', options, ['timeout'])
       const timeoutMs =

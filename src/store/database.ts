@@ -199,6 +199,10 @@ export class Database implements Sql {
   }
 
   #checkOpen(): void {
-    if (this.#closed) throw new CertezaError('closed', 'This engine is closed. Create another.')
+    if (this.#closed) throw engineClosed()
   }
+}
+
+export function engineClosed(): CertezaError {
+  return new CertezaError('closed', 'This engine is closed. Create another.')
 }

@@ -52,6 +52,12 @@ describe('the value codec', () => {
     expect(error).toMatchObject({ step: 'quote', attempts: 3, cause: { code: 'ECONNRESET' } })
   })
 
+  it('stores a view without the bytes around it', () => {
+    const text = encode('It', new Uint8Array(2_000_000).fill(7, 10, 13).subarray(10, 13))
+    expect(text.length).toBeLessThan(100)
+    expect(decode(text)).toStrictEqual(Uint8Array.of(7, 7, 7))
+  })
+
   it('names the part that it cannot store', () => {
     expect(() => encode('The result', { order: { pay() {} } })).toThrow(/The result .*\.order\.pay/)
     expect(() => encode('The result', new (class Order {})())).toThrow(/class instances/)

@@ -85,6 +85,26 @@ onBothDatabases('A mistake', (stage) => {
       ],
       [() => null.length, /Cannot read properties of null/],
       [() => Promise.reject(undefined), /undefined/],
+      [
+        () => Promise.reject(Object.assign(new Error(), { message: { toString: 1 } })),
+        /toString: 1/,
+      ],
+      [
+        () => Promise.reject(Object.defineProperty(new Error(), 'cause', { get: () => null.x })),
+        /could not be read/,
+      ],
+      [
+        async (ctx) => {
+          for (;;) await ctx.step('a', () => 1, { retries: 3 }).catch(() => {})
+        },
+        /no option "retries"/,
+      ],
+      [
+        (ctx) => {
+          for (;;) ctx.now()
+        },
+        /50000 calls/,
+      ],
     ]
     const flow = workflow({ name: 'flow' }, (ctx, index) => mistakes[index][0](ctx))
     const engine = await stage().working({ workflows: [flow, good] })
@@ -137,6 +157,26 @@ onBothDatabases('A mistake', (stage) => {
     expect((await engine.runs.get(id)).waitingFor).toEqual([
       { kind: 'worker', step: null, available: false },
     ])
+  })
+
+  it('of not awaiting an effect is reported, since nothing is sent', async () => {
+    const flow = workflow({ name: 'flow' }, (ctx) => void ctx.effect('thanks', unregistered))
+    const heard = []
+    const onError = ({ message }) => heard.push(message)
+    await run(await stage().working({ workflows: [flow], effects: [unregistered], onError }), flow)
+    expect(heard).toEqual([expect.stringContaining('without awaiting effect "thanks"')])
+  })
+
+  it('of starting without end does not keep an engine from closing', async () => {
+    const engine = await stage().open({ workflows: [good] })
+    const starting = times(2, async (n) => {
+      await sleep(n)
+      for (;;) await engine.start(good)
+    })
+    const stopped = Promise.all(starting.map((loop) => loop.catch(({ code }) => code)))
+    await sleep(50)
+    await engine.close()
+    expect(await stopped).toEqual(['closed', 'closed'])
   })
 
   it('of using a closed engine says so, and starts made before it are kept', async () => {

@@ -3,7 +3,15 @@ import { PermanentError, StepError, workflow } from 'certeza'
 import { createTestEngine } from 'certeza/testing'
 import fc from 'fast-check'
 import { describe, expect, it, onTestFinished } from 'vitest'
-import { gate, onBothDatabases, run, times, untilRun } from '../support/engine.ts'
+import {
+  gate,
+  onBothDatabases,
+  onPostgres,
+  query,
+  run,
+  times,
+  untilRun,
+} from '../support/engine.ts'
 
 onBothDatabases('Replay', (stage) => {
   /** What `body` gives on its first pass, and when another engine replays it. */
@@ -72,6 +80,13 @@ onBothDatabases('Replay', (stage) => {
     expect(second).toEqual(first)
     expect(first[1]).not.toBe(first[2])
     expect(first[3] - first[0]).toBeGreaterThanOrEqual(30)
+  })
+
+  it('is not disturbed by now() inside steps that run side by side', async () => {
+    const [first, second] = await bothPasses((ctx) =>
+      Promise.all(times(40, (n) => ctx.step(`s${n}`, () => sleep(n).then(() => ctx.now())))),
+    )
+    expect(second).toEqual(first)
   })
 
   it('gives a race to the same winner, although the loser has finished too', async () => {
@@ -208,6 +223,21 @@ onBothDatabases('Replay', (stage) => {
       await working({ workflows: [one] })
       expect(await engine.result(id)).toBe(1)
     })
+  })
+})
+
+onPostgres('A value from random()', (stage) => {
+  it('is committed before a step can act on it', async () => {
+    const { schema, working } = stage()
+    const flow = workflow({ name: 'flow' }, (ctx) => {
+      ctx.random()
+      return ctx.step('look', () => query(`SELECT kind FROM ${schema}.journal`))
+    })
+    const engine = await working({ workflows: [flow] })
+    await query(`
+      CREATE FUNCTION ${schema}.slowly() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(0.3); RETURN NULL; END';
+      CREATE TRIGGER slowly AFTER INSERT ON ${schema}.journal EXECUTE FUNCTION ${schema}.slowly()`)
+    expect(await run(engine, flow)).toEqual([{ kind: 'random' }])
   })
 })
 

@@ -46,8 +46,9 @@ export async function performStart(operation: Operation, detached: Offspring): P
 }
 
 /** The same for this call in every rerun, so the effects of what it starts are the same intents. */
-function scopeOf({ kind, step, stage }: Operation): string {
-  return derivedId(stage.job.run.scope, `${kind}:${step}`)
+function scopeOf(operation: Operation): string {
+  const { kind, step, stage } = operation
+  return derivedId(stage.job.run.scope, `${kind}:${operation.acrossReruns(step)}`)
 }
 
 /** Starts the run. If it is refused, that is recorded as the outcome and nothing comes back. */

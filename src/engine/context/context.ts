@@ -30,6 +30,7 @@ export interface ContextStage extends Stage {
   /** True while a step's code, and not the workflow's, is what can be running. */
   readonly insideStep: boolean
   ask(call: Call): void
+  fail(error: unknown): void
   /** Made at the first cleanup: on Node 20, one that is in use slows every promise in the process. */
   cleanups: AsyncLocalStorage<true> | undefined
 }
@@ -42,18 +43,27 @@ interface Plan {
 
 type Optional = { optional?: boolean }
 
+const MOST_MISTAKES = 1000
+
 const ignore = (): void => {}
 
 /** Checks each call's arguments and turns it into a journalled Call. Its functions need no `this`. */
 export function createContext(stage: ContextStage): Context {
   const { job, host, replay } = stage
+  let mistakes = 0
 
   function call(kind: EntryKind, name: string, plan: () => Plan): Promise<unknown> {
     const promise = new Promise((resolve, reject) => {
-      checkName(`The name of a ${kind}`, name)
-      if (stage.insideStep) throw calledInsideStep(name)
-      const { perform, read = valueOrThrow } = plan()
-      const step = replay.number(kind, name)
+      let planned: Plan & { step: string }
+      try {
+        checkName(`The name of a ${kind}`, name)
+        if (stage.insideStep) throw calledInsideStep(name)
+        planned = Object.assign(plan(), { step: replay.number(kind, name) })
+      } catch (error) {
+        // A loop that swallows these would never yield to the event loop, and so stop every run.
+        return ++mistakes > MOST_MISTAKES ? stage.fail(error) : reject(error)
+      }
+      const { perform, read = valueOrThrow, step } = planned
       const settle = (outcome: Outcome): void => {
         try {
           if (outcome.event === 'cancelled') throw new Cancelled(`Run ${job.id} was cancelled`)
@@ -89,6 +99,7 @@ export function createContext(stage: ContextStage): Context {
 
   const context = {
     runId: job.id,
+    lineageId: job.run.scope,
     tenant: job.tenant,
 
     step: (name: string, work: Work, options: StepOptions & Optional = {}) =>

@@ -35,8 +35,8 @@ export async function performEffect(operation: Operation, call: EffectCall): Pro
     ...{ id: newId(), name: effect.name, input, policy: effect.policy, optional, shielded },
     intent:
       sharedIntent === undefined
-        ? `${stage.job.run.scope}/${step}`
-        : `:${effect.name.length}:${effect.name}:${sharedIntent}`,
+        ? `${stage.job.run.scope}/${operation.acrossReruns(step)}`
+        : `:${effect.name.length}:${effect.name}:${operation.acrossReruns(sharedIntent)}`,
     capacity: call.capacity ?? null,
   }
   const inputHash = hash('sha1', `${effect.name}\0${input}`, 'base64')

@@ -116,9 +116,16 @@ export class Execution implements ContextStage {
   }
 
   ask(call: Call): void {
-    if (this.replay.calls < MOST_CALLS) this.replay.ask(call)
-    else this.#end(failed(tooManyCalls()))
+    if (this.replay.calls >= MOST_CALLS) {
+      this.fail(tooManyCalls())
+      // A call that is awaited just stays pending, but only a throw stops a loop around ctx.now().
+      if (!call.settle) throw tooManyCalls()
+    } else this.replay.ask(call)
     this.#schedule()
+  }
+
+  fail(error: unknown): void {
+    this.#end(failed(error))
   }
 
   async #begin({ name, body }: Workflow): Promise<void> {
@@ -135,7 +142,7 @@ export class Execution implements ContextStage {
       body(createContext(this) as never, decode<never>(input))
     running().then(
       (output) => this.#end(completed(name, output)),
-      (error: unknown) => this.#end(failed(error)),
+      (error: unknown) => this.fail(error),
     )
   }
 
@@ -157,7 +164,7 @@ export class Execution implements ContextStage {
     if (this.#inbox.gone) return this.#lease.lose()
     if (this.#inbox.stale) return this.#block(this.#inbox.read('news'))
     if (!this.#ending && this.replay.deliverNext()) {
-      this.#inWorkflow = true
+      this.#enterWorkflow()
       this.#idleSince = undefined
       return this.#schedule()
     }
@@ -170,6 +177,16 @@ export class Execution implements ContextStage {
     if (this.#working === 0) this.#rest()
   }
 
+  // The workflow's promises settle before the next tick, and a step's timer or socket after it.
+  #enterWorkflow(): void {
+    this.#inWorkflow = true
+    if (this.flights.size === 0) return
+    const leave = (): void => {
+      this.#inWorkflow = false
+    }
+    queueMicrotask(() => process.nextTick(leave))
+  }
+
   #hasWork(): boolean {
     return this.replay.hasUnlaunched || this.waits.anyReady(this.host.clock.now())
   }
@@ -178,11 +195,19 @@ export class Execution implements ContextStage {
     this.#idleSince = undefined
     const sitting = this.#seat.sit()
     if (sitting) return this.#block(sitting)
+    // What the workflow drew is committed before any step can act on it.
+    if (this.#launchDraws()) return this.#block(this.outbox.sent())
     const calls = this.replay.takeUnlaunched()
     if (calls.length === 0) return this.waits.resumeNext()
     if (this.job.cancelled && calls.some(({ shielded }) => !shielded)) this.#refusals++
     if (this.#refusals > MOST_REFUSALS) return this.#end({ status: 'cancelled' })
     for (const call of calls) this.#launch(call)
+  }
+
+  #launchDraws(): boolean {
+    const draws = this.replay.takeDraws()
+    for (const draw of draws) this.#launch(draw)
+    return draws.length > 0
   }
 
   #launch(call: Call): void {
@@ -222,7 +247,14 @@ export class Execution implements ContextStage {
 
   #finish(ending: Ending): void {
     // A detached start is the one call that nobody need await.
-    for (const call of this.replay.takeUnlaunched()) if (call.kind === 'start') this.#launch(call)
+    for (const call of this.replay.takeUnlaunched()) {
+      if (call.kind === 'start') {
+        this.#launchDraws()
+        this.#launch(call)
+      } else if (call.kind === 'effect' && ending.status === 'completed') {
+        this.host.onError(neverAwaited(this.job.id, call.step))
+      }
+    }
     const { open } = this.replay
     if (open.some(({ kind }) => kind === 'start')) {
       if (this.replay.deliverNext()) this.#schedule()
@@ -282,4 +314,8 @@ function tooManyCalls(): CertezaError {
     'too_large',
     `A run may make ${MOST_CALLS} calls on ctx. Split the work among child runs, or go on in a new run with ctx.start.`,
   )
+}
+
+function neverAwaited(runId: string, step: string): Error {
+  return new Error(`Run ${runId} returned without awaiting effect "${step}", so it was not sent.`)
 }

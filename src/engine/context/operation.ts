@@ -55,6 +55,12 @@ export class Operation {
     this.lastNote = stage.replay.lastNote(call)
   }
 
+  /** A name built from `ctx.runId` must mean the same in a rerun, or its effect would be repeated. */
+  acrossReruns(name: string): string {
+    const { id, run } = this.stage.job
+    return name.replaceAll(id, run.scope)
+  }
+
   async note(note: Note): Promise<Entry> {
     return (await this.write<unknown>(this.stage.host.writers.entries, note)).entry
   }

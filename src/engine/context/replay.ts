@@ -37,6 +37,7 @@ export class Replay {
   readonly #uses = new Map<string, { count: number; open: number }>()
   readonly #open = new Map<string, Call>()
   #unlaunched: Call[] = []
+  readonly #draws: Call[] = []
   /** How many calls the workflow has made. */
   calls = 0
 
@@ -67,7 +68,7 @@ export class Replay {
     const key = entryKey(call)
     this.calls++
     this.#unasked.delete(key)
-    if (!this.#finished.delete(key)) this.#unlaunched.push(call)
+    if (!this.#finished.delete(key)) (call.settle ? this.#unlaunched : this.#draws).push(call)
     if (!call.settle) return
     this.#open.set(key, call)
     this.#usesOf(call.kind, call.name).open++
@@ -106,7 +107,12 @@ export class Replay {
   }
 
   get hasUnlaunched(): boolean {
-    return this.#unlaunched.length > 0
+    return this.#unlaunched.length > 0 || this.#draws.length > 0
+  }
+
+  /** Values of `now` and `random` that are not yet in the journal. */
+  takeDraws(): Call[] {
+    return this.#draws.splice(0)
   }
 
   takeUnlaunched(): Call[] {

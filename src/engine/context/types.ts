@@ -60,9 +60,11 @@ export type InputThen<Input, Options> = undefined extends Input
 /** Everything that a workflow does goes through here. Code between these calls must be deterministic. */
 export interface Context {
   readonly runId: string
+  /** Unlike `runId`, the same in every rerun. For names and inputs that must not change. */
+  readonly lineageId: string
   readonly tenant: string
 
-  /** Runs `work` until it succeeds, and never again after that. Unfinished, it may run twice. */
+  /** Runs `work`, with retries, and never again once it has finished. Unfinished, it may run twice. */
   step<Value>(
     name: string,
     work: Work<Value>,

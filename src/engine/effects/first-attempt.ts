@@ -56,10 +56,13 @@ export const beginEffects = routine<Writes<Beginning>, Receipt>(
      SELECT coalesce(jsonb_object_agg(item->>'ref', true), '{}') INTO begun FROM ${OWNED_ITEMS}
        AND (SELECT revision FROM certeza.effects WHERE id = (item->>'ref')::uuid) = 1;
 
-     INSERT INTO certeza.queue (id, tenant, lane, state, fence, due_at)
+     -- It has its run's place in the queue, so that a backlog cannot outlast its key.
+     INSERT INTO certeza.queue (id, tenant, lane, state, fence, due_at, priority, arrival)
      SELECT (item->>'ref')::uuid, run.value->>'tenant', item #>> '{effect,lane}', 'running', ${FIRST_FENCE},
-            certeza.now() + (item #> '{effect,leaseMs}')::int * interval '1 millisecond'
-     FROM ${OWNED_ITEMS} AND begun ? (item->>'ref') ON CONFLICT DO NOTHING;
+            certeza.now() + (item #> '{effect,leaseMs}')::int * interval '1 millisecond', place.*
+     FROM jsonb_each(p) run, jsonb_array_elements(run.value->'items') item,
+       LATERAL (SELECT priority, arrival FROM certeza.queue WHERE id = run.key::uuid LIMIT 1) place
+     WHERE owned ? run.key AND begun ? (item->>'ref') ON CONFLICT DO NOTHING;
      INSERT INTO certeza.effect_links (run_id, effect_id, step, tenant, status, optional, shielded)
      SELECT run.key::uuid, (item->>'ref')::uuid, item->>'step', run.value->>'tenant', 'awaiting',
             (item #> '{effect,optional}')::boolean, (item #> '{effect,shielded}')::boolean

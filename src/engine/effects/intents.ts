@@ -21,7 +21,7 @@ export async function meetIntent(
   asked: Intent,
 ): Promise<Meeting> {
   let record = await lockNewest(sql, registry, asker, asked)
-  const same = isSame(record, asked)
+  const same = isSame(record, asked) || isCorrectedFor(record, asker, asked)
   const mismatch = same ? undefined : whyIrreplaceable(record, asker)
   if (mismatch) return { id: record.id, mismatch }
   const link = await readLink(sql, record.id, asker)
@@ -54,6 +54,13 @@ function whyIrreplaceable(record: EffectRecord, asker: Asker): Meeting['mismatch
 function isSame(record: EffectRecord, { name, input }: Intent): boolean {
   const inputs = [record.input, record.asked]
   return record.name === name && inputs.some((known) => known !== null && sameValue(known, input))
+}
+
+/** A person's correction stands, whatever the rerun that it caused would have sent. */
+function isCorrectedFor(record: EffectRecord, { runId, step }: Asker, { name }: Intent): boolean {
+  return (
+    record.asked !== null && record.name === name && record.runId === runId && record.step === step
+  )
 }
 
 async function lockNewest(

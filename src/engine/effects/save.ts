@@ -27,7 +27,7 @@ const saveRecord = routine<Saving, string[]>(
   `DECLARE target uuid := p->>'id'; unresolved boolean := p->>'state' IN ('checking', 'needs_person');
      -- A doubt that was abandoned or replaced is closed, but not settled.
      settled boolean := p->>'certainty' <> 'unknown' OR p->>'state' = 'sending';
-     due timestamptz := certeza.at((p #>> '{job,dueAt}')::bigint); last_fence int; effect record; m record; woken jsonb;
+     due timestamptz := certeza.at((p #>> '{job,dueAt}')::bigint); last_fence int; effect record; place record; m record; woken jsonb;
    BEGIN
      IF p->>'job' = 'remove' THEN
        DELETE FROM certeza.queue WHERE id = target RETURNING fence INTO last_fence;
@@ -48,9 +48,12 @@ const saveRecord = routine<Saving, string[]>(
      woken := ${postMessages}(p->'messages');
 
      IF jsonb_typeof(p->'job') = 'object' THEN
-       INSERT INTO certeza.queue AS q (id, tenant, lane, state, due_at, fence)
+       -- It has its run's place in the queue; without a run, it is the oldest of its priority.
+       SELECT priority, arrival INTO place FROM certeza.queue WHERE id = (p->>'runId')::uuid;
+       INSERT INTO certeza.queue AS q (id, tenant, lane, state, due_at, fence, priority, arrival)
        VALUES (target, effect.tenant, p #>> '{job,lane}', CASE WHEN due <= certeza.now() THEN 'ready' ELSE 'waiting' END,
-               CASE WHEN due <= certeza.now() THEN certeza.now() ELSE due END, effect.fence + 1)
+               CASE WHEN due <= certeza.now() THEN certeza.now() ELSE due END, effect.fence + 1,
+               coalesce(place.priority, 0), coalesce(place.arrival, 0))
        ON CONFLICT (id) DO UPDATE SET state = excluded.state, due_at = excluded.due_at, fence = q.fence + 1, crashes = 0;
        IF due <= certeza.now() THEN woken := woken || to_jsonb(target); END IF;
      END IF;

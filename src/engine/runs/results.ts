@@ -67,7 +67,11 @@ export class Results {
       this.#waiting.set(id, (this.#waiting.get(id) ?? new Set<Waiter>()).add(waiter))
       this.#schedulePoll()
       const freshFor = this.#fresh.get(id)
-      if (freshFor === undefined || freshFor !== (tenant ?? freshFor)) void this.#check(id)
+      this.#fresh.delete(id)
+      // Hints can be lost, so the first read is skipped only if a poll will come in time.
+      const patient = (timeoutMs ?? Infinity) > 4 * this.#pollMs
+      if (!patient || freshFor === undefined || freshFor !== (tenant ?? freshFor))
+        void this.#check(id)
     })
   }
 
@@ -98,14 +102,17 @@ export class Results {
     this.#remove(id, waiter)
   }
 
+  get #pollMs(): number {
+    return Math.max(POLL_MS, this.#waiting.size * POLL_MS_PER_RUN)
+  }
+
   #schedulePoll(): void {
     if (this.#poll || this.#waiting.size === 0) return
-    const delayMs = Math.max(POLL_MS, this.#waiting.size * POLL_MS_PER_RUN)
     const poll = setTimeout(async () => {
       await Promise.all([...this.#waiting.keys()].map((id) => this.#check(id)))
       if (this.#poll === poll) this.#poll = undefined
       this.#schedulePoll()
-    }, delayMs)
+    }, this.#pollMs)
     this.#poll = poll
   }
 

@@ -77,7 +77,7 @@ export function started(run: NewRun, absorbed: Absorbed[string] | undefined): St
     throw new CertezaError(
       'conflict',
       `Key "${run.key}" of workflow "${run.workflow}" belongs to run ${absorbed.id}, which has a ` +
-        'different input. Use another key for another run, or send the same input.',
+        'different input. Use another key for another run, or send the same input. A schema default that varies, such as a new id, makes it differ.',
     )
   }
   return { id: absorbed.id, created: false }
