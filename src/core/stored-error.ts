@@ -5,7 +5,6 @@ import {
   PermanentError,
   RunEnded,
   StepError,
-  show,
   toError,
 } from './errors.ts'
 import { storableText } from './options.ts'
@@ -52,12 +51,10 @@ export function storeError(thrown: unknown, depth = 0): StoredError {
   }
 }
 
-const asText = (value: unknown): string => (typeof value === 'string' ? value : show(value))
-
 function readError(error: Error, depth: number): StoredError {
   const stored: StoredError = {
-    name: storableText(asText(error.name), 200),
-    message: storableText(asText(error.message), LONGEST_TEXT),
+    name: storableText(String(error.name), 200),
+    message: storableText(String(error.message), LONGEST_TEXT),
   }
   if (typeof error.stack === 'string') stored.stack = storableText(error.stack, LONGEST_TEXT)
   const fields = Object.entries(error).flatMap(([key, value]) => storableField(key, value))

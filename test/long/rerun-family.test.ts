@@ -88,7 +88,10 @@ onBothDatabases('reruns in a family', (stage) => {
     await engine.worker.stop()
     const rerun = await engine.runs.rerun(id)
     await engine.runs.cancel(rerun.id)
-    expect((await childrenOf(engine, rerun.id, 1)).bad.status).toBe('cancelled')
+    const { bad } = await childrenOf(engine, rerun.id, 1)
+    expect(bad.cancelling).toBe(true)
+    await engine.work()
+    await untilRun(engine, bad.id, 'cancelled')
   })
 
   it('does not start a detached run a second time', async () => {

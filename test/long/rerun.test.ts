@@ -112,7 +112,7 @@ onBothDatabases('rerun', (stage) => {
     const { engine, id, ran } = await failedOrder()
     const typo = await engine.runs.rerun(id, { version: 11 })
     expect(typo.waitingFor).toEqual([{ kind: 'worker', step: null, available: false }])
-    expect((await engine.runs.cancel(typo.id)).status).toBe('cancelled')
+    expect((await engine.runs.cancel(typo.id, { cleanup: false })).status).toBe('cancelled')
     await engine.result((await engine.runs.rerun(typo.id, { version: 1 })).id)
     expect(ran).toEqual(['quote', 'label'])
   })

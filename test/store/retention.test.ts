@@ -176,27 +176,6 @@ onBothDatabases('retention', (stage) => {
     await expect(engine.runs.rerun(id)).rejects.toMatchObject({ code: 'not_found' })
   })
 
-  it("keeps the intents that a rerun's detached run has yet to meet", async () => {
-    const { keys, ship } = receiver()
-    const later = workflow({ name: 'later' }, async (ctx) => {
-      await ctx.waitForSignal('go')
-      await ctx.effect('ship', ship)
-    })
-    const order = workflow({ name: 'order' }, (ctx) =>
-      ctx.start('later', later, undefined, { coalesce: 'k' }),
-    )
-    const { engine, age, sweep } = await scene({ workflows: [order, later], effects: [ship] })
-    const finish = ({ id }) => engine.signal(id, 'go').then(() => engine.result(id))
-    const { id } = await engine.start(order)
-    await finish(await engine.result(id))
-    const twin = await engine.result((await engine.runs.rerun(id)).id)
-    await age()
-    await sweep()
-    await sweep()
-    await finish(twin)
-    expect(keys).toHaveLength(1)
-  })
-
   it('keeps a shared intent until its last run goes, and a run until its dedupe window ends', async () => {
     const { keys, ship } = receiver()
     const order = workflow({ name: 'order' }, (ctx) =>

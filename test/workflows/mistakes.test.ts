@@ -70,14 +70,6 @@ onBothDatabases('A mistake', (stage) => {
       ],
       [() => 'x'.repeat(2_000_000), /output of workflow "flow".*1 MiB/],
       [(ctx) => ctx.effect('a', unregistered), /"mail" is not registered. Add it to createEngine/],
-      [
-        (ctx) => Promise.all(times(2, () => ctx.step('a', () => 1))),
-        /at the same time are both named "a"/,
-      ],
-      [
-        (ctx) => ctx.child('a', good).then(() => ctx.child('a', good)),
-        /ctx.child in one run are both named "a"/,
-      ],
       [(ctx) => ctx.step('a', () => ctx.step('b', () => 1)), /"b" was called from inside a step/],
       [
         (ctx) => ctx.step('a', () => sleep(50).then(() => ctx.sleep('b', 1))),
@@ -87,7 +79,7 @@ onBothDatabases('A mistake', (stage) => {
       [() => Promise.reject(undefined), /undefined/],
       [
         () => Promise.reject(Object.assign(new Error(), { message: { toString: 1 } })),
-        /toString: 1/,
+        /could not be read/,
       ],
       [
         () => Promise.reject(Object.defineProperty(new Error(), 'cause', { get: () => null.x })),

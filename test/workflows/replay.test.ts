@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { PermanentError, StepError, workflow } from 'certeza'
+import { effect, PermanentError, StepError, workflow } from 'certeza'
 import { createTestEngine } from 'certeza/testing'
 import fc from 'fast-check'
 import { describe, expect, it, onTestFinished } from 'vitest'
@@ -12,6 +12,9 @@ import {
   times,
   untilRun,
 } from '../support/engine.ts'
+
+const nothing = effect({ name: 'nothing', send: async () => {} })
+const idle = workflow({ name: 'idle' }, () => {})
 
 onBothDatabases('Replay', (stage) => {
   /** What `body` gives on its first pass, and when another engine replays it. */
@@ -134,6 +137,30 @@ onBothDatabases('Replay', (stage) => {
     expect([first, second]).toEqual(times(2, () => [1, 2, 3, 4, 5]))
     const steps = history.filter(({ kind }) => kind === 'step').map(({ step }) => step)
     expect(steps).toEqual(['poll', 'poll#2', 'poll#3', 'poll#3#2', 'poll#4'])
+  })
+
+  it("keeps a race's loser armed, so that it takes the next signal", async () => {
+    const flow = workflow({ name: 'flow' }, async (ctx) => {
+      const loser = ctx.waitForSignal('scan')
+      await Promise.race([loser, ctx.sleep('patience', 0)])
+      const later = await ctx.waitForSignal('scan')
+      return [(await loser).payload, later.payload]
+    })
+    const engine = await stage().working({ workflows: [flow] })
+    const { id } = await engine.start(flow)
+    await untilRun(engine, id, { waitingFor: [{ step: 'scan' }, { step: 'scan#2' }] })
+    for (const payload of [1, 2]) await engine.signal(id, 'scan', payload)
+    expect(await engine.result(id)).toEqual([1, 2])
+  })
+
+  it.each([
+    ['concurrent steps', (ctx) => Promise.all(times(2, () => ctx.step('a', () => 1)))],
+    ['effects', (ctx) => ctx.effect('a', nothing).then(() => ctx.effect('a', nothing))],
+    ['children', (ctx) => ctx.child('a', idle).then(() => ctx.child('a', idle))],
+  ])('needs the names of %s to be unique in the run', async (_, body) => {
+    const flow = workflow({ name: 'flow' }, body)
+    const engine = await stage().working({ workflows: [flow, idle], effects: [nothing] })
+    await expect(run(engine, flow)).rejects.toThrow('both named "a". Give each its own name')
   })
 
   it('puts a run away only when no step of it is in flight', async () => {

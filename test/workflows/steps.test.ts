@@ -1,8 +1,18 @@
 import { once } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { PermanentError, StepError, workflow } from 'certeza'
-import { expect, it } from 'vitest'
-import { gate, onBothDatabases, run, times, untilRun } from '../support/engine.ts'
+import pg from 'pg'
+import { expect, it, onTestFinished } from 'vitest'
+import { stepSettings } from '../../src/engine/context/step.ts'
+import {
+  gate,
+  onBothDatabases,
+  onPostgres,
+  postgresUrl,
+  run,
+  times,
+  untilRun,
+} from '../support/engine.ts'
 
 const quickly = { retry: { delay: 1 } }
 const forever = () => new Promise(() => {})
@@ -232,5 +242,23 @@ onBothDatabases('Steps', (stage) => {
       ]),
     )
     expect([output, await loser.reached]).toEqual(['quick', 'aborted'])
+  })
+})
+
+it('A step that sets no timeout has one of 30 minutes', () => {
+  expect(stepSettings('a', {}).timeoutMs).toBe(30 * 60_000)
+})
+
+onPostgres('Runs that wait', (stage) => {
+  it('hold no connection: fifty of them share a pool of one with a run that works', async () => {
+    const database = new pg.Pool({ connectionString: postgresUrl, max: 1 })
+    onTestFinished(() => database.end())
+    const flow = workflow({ name: 'flow' }, (ctx, waits) =>
+      waits ? ctx.waitForSignal('never') : ctx.step('work', () => 'done'),
+    )
+    const engine = await stage().working({ database, workflows: [flow] })
+    const waiting = await Promise.all(times(50, () => engine.start(flow, true)))
+    for (const { id } of waiting) await untilRun(engine, id, 'waiting')
+    expect(await run(engine, flow, false)).toBe('done')
   })
 })

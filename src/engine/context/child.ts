@@ -29,6 +29,8 @@ export async function performChild(operation: Operation, child: Offspring): Prom
 
 export async function performStart(operation: Operation, detached: Offspring): Promise<void> {
   const { run } = operation.stage.job
+  const earlier = await startedEarlier(operation, detached)
+  if (earlier) return operation.finish(startOutcome(earlier, false))
   // With no rule of its own, its place in the family is its key, so a rerun finds it again.
   const rule = detached.placement.rule ? {} : ({ rule: 'step', key: scopeOf(operation) } as const)
   // Whether a key's holder has the same input is not in the note, so that is asked again.
@@ -41,8 +43,30 @@ export async function performStart(operation: Operation, detached: Offspring): P
       : await begin(operation, detached, { ...rule, originId: run.rootId })
   if (!began) return
   const { id, proposed } = began.detail ?? {}
-  const value = encode('The start', { id, created: id === proposed })
-  await operation.finish({ event: 'completed', value, detail: { id } })
+  await operation.finish(startOutcome(id as string, id === proposed))
+}
+
+function startOutcome(id: string, created: boolean): Outcome {
+  return { event: 'completed', value: encode('The start', { id, created }), detail: { id } }
+}
+
+/** A `dedupe` or `coalesce` key is let go in time, so a rerun asks its lineage what this call started. */
+async function startedEarlier(
+  operation: Operation,
+  { placement }: Offspring,
+): Promise<string | undefined> {
+  const { job, host } = operation.stage
+  const lapses = placement.rule === 'dedupe' || placement.rule === 'coalesce'
+  if (!lapses || operation.lastNote || job.run.rootId === job.id) return undefined
+  const [earlier] = await host.database.persist(() =>
+    host.database.rows<{ id: string }>(
+      `SELECT j.detail->>'id' AS id FROM certeza.runs r JOIN certeza.journal j ON j.run_id = r.id
+       WHERE (r.id = $1 OR r.scope = $1) AND r.id <> $2 AND j.kind = 'start' AND j.detail ? 'id'
+         AND replace(j.step, r.id::text, $1::text) = $3 LIMIT 1`,
+      [job.run.scope, job.id, operation.acrossReruns(operation.step)],
+    ),
+  )
+  return earlier?.id
 }
 
 /** The same for this call in every rerun, so the effects of what it starts are the same intents. */

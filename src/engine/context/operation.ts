@@ -79,7 +79,8 @@ export class Operation {
   ): Promise<{ entry: Entry; receipt: Receipt }> {
     const { stage, kind, step } = this
     if (stage.halted) throw HALTED
-    const { event, value, detail } = content
+    const { event, value } = content
+    const detail = this.shielded ? { ...content.detail, cleanup: true } : content.detail
     const entry = { kind, step, seq: stage.nextSeq(), event, value, detail } as Entry
     const item = (extra ? { ...entry, ...extra } : entry) as Entry & Extra
     const receipt = await stage.outbox.write(writer, item, (value?.length ?? 0) + extraSize)

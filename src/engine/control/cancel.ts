@@ -25,11 +25,11 @@ export async function cancelRun(
 
 async function cancelLocked(sql: Sql, ids: string[], author: Author): Promise<void> {
   // Raising the fence stops the owner. Whoever claims the run next replays it and throws Cancelled.
-  const runs = await sql.rows<Ownership>(
+  const runs = await sql.rows<Ownership & { rerun: boolean }>(
     `UPDATE certeza.queue SET cancelled = true, fence = fence + 1, state = 'ready', due_at = certeza.now(),
        paused = NULL, crashes = 0, activity = NULL
      WHERE id = ANY ($1::uuid[]) AND (NOT cancelled OR paused IS NOT NULL)
-     RETURNING id, fence`,
+     RETURNING id, fence, (SELECT rerun_of IS NOT NULL FROM certeza.runs WHERE id = queue.id) AS rerun`,
     [ids],
   )
   if (runs.length === 0) return
@@ -40,8 +40,8 @@ async function cancelLocked(sql: Sql, ids: string[], author: Author): Promise<vo
   )
   await disarm(sql, cancelled, 'cancelled')
 
-  // A run that no worker ever had has done nothing to clean up, and may never find a worker.
-  const unclaimed = runs.filter(({ fence }) => fence === 1)
+  // A run that no worker ever had has nothing to clean up, unless it took work over as a rerun.
+  const unclaimed = runs.filter(({ fence, rerun }) => fence === 1 && !rerun)
   if (unclaimed.length === 0) return
   const endings = unclaimed.map(({ id, fence }) => [id, { fence, items: [cancelledEnding(id)] }])
   await announceFinish(sql, await sql.call(finishRuns, Object.fromEntries(endings)))

@@ -1,6 +1,8 @@
 import { CertezaError } from '../../core/errors.ts'
 import type { StoredError } from '../../core/stored-error.ts'
 import type { Sql } from '../../store/database.ts'
+import { CLEANED_UP } from '../runs/cleaned-up.ts'
+import { WITH_DESCENDANTS } from '../runs/family.ts'
 import type { Ending } from '../runs/finish.ts'
 import { type Confinement, checkId, notFound } from '../runs/locate.ts'
 import type { NewRun } from '../runs/start.ts'
@@ -75,4 +77,20 @@ export async function handOverKey(
 
 function refused(id: string, why: string): CertezaError {
   return new CertezaError('conflict', `Run ${id} cannot be rerun: ${why}.`)
+}
+
+/** Going on from where a run stopped would build on work that its cleanup, or a child's, has undone. */
+export async function refuseIfCleanedUp(sql: Sql, id: string): Promise<void> {
+  const [undone] = await sql.rows<{ id: string }>(
+    `${WITH_DESCENDANTS('SELECT $1::uuid')}
+     SELECT id FROM family JOIN certeza.run_ends ON run_id = id
+     WHERE status <> 'completed' AND ${CLEANED_UP('family.id')} LIMIT 1`,
+    [id],
+  )
+  if (!undone) return
+  const whose = undone.id === id ? 'its cleanup' : `the cleanup of its child ${undone.id}`
+  throw refused(
+    id,
+    `${whose} may have undone earlier steps. Start a new run, or name a step in \`from\``,
+  )
 }

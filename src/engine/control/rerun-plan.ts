@@ -49,7 +49,7 @@ export function planRerun(
   return { from, kept, children, signals }
 }
 
-/** The step that its error names, else the last that failed. */
+/** The step that its error names, else the first failure that the workflow did not go on from. */
 function whereItStopped({ status, error }: Original, calls: Entry[]): string | undefined {
   if (status !== 'failed') return undefined
   const failures = calls.filter(({ event }) => event === 'failed').map(({ step }) => step)
@@ -57,5 +57,13 @@ function whereItStopped({ status, error }: Original, calls: Entry[]): string | u
     const step = cause.fields?.step
     if (typeof step === 'string' && failures.includes(step)) return step
   }
-  return failures.at(-1)
+  const begun = new Set<string>()
+  let stoppedAt: string | undefined
+  for (const call of calls) {
+    const wentOn = !begun.has(entryKey(call)) && call.event !== 'failed' && !call.detail?.cleanup
+    if (wentOn) stoppedAt = undefined
+    else if (call.event === 'failed') stoppedAt ??= call.step
+    begun.add(entryKey(call))
+  }
+  return stoppedAt
 }

@@ -10,7 +10,7 @@ import { type NewRun, startRuns } from '../runs/start.ts'
 import { carrySignals } from '../signals/carry.ts'
 import { carryChildren } from './rerun-children.ts'
 import { seedJournal } from './rerun-journal.ts'
-import { handOverKey, lockOriginal, type Original } from './rerun-original.ts'
+import { handOverKey, lockOriginal, type Original, refuseIfCleanedUp } from './rerun-original.ts'
 import { planRerun } from './rerun-plan.ts'
 
 export interface Rerun extends Author {
@@ -32,6 +32,8 @@ export async function rerunRun(
   parentId?: string,
 ): Promise<string> {
   const old = await lockOriginal(sql, tenant, id)
+  if (from === undefined && !parentId && old.status !== 'completed')
+    await refuseIfCleanedUp(sql, old.id)
   const plan = planRerun(old, await readRun(sql, old.id), from)
   const run = await startSuccessor(sql, old, version ?? old.version, parentId)
   await post(sql, [{ runId: run.id, kind: 'run', name: 'rerun', detail: { id: old.id, by, note } }])
@@ -64,6 +66,7 @@ export async function rerunFailed(
        AND NOT EXISTS (SELECT FROM certeza.runs WHERE rerun_of = r.parent_id)`,
     [id],
   )
+  await refuseIfCleanedUp(sql, id)
   const rerun = await rerunRun(sql, undefined, id, { from: step, by, note })
   if (parent) await rerunFailed(sql, parent.id, parent.step, { by, note })
   return rerun

@@ -19,11 +19,6 @@ const HAS_OPEN_EFFECT = (run: string): string => `EXISTS (
 const IS_RECENT = (run: string): string =>
   `(SELECT ended_at <= cutoff FROM certeza.run_ends WHERE run_id = ${run}) IS NOT TRUE`
 
-// A rerun may start such a run anew, and it then shares the intents of the one before it.
-const HAS_RECENT_TWIN = (run: string): string => `(
-  SELECT true FROM certeza.runs twin WHERE twin.parent_id = ${run} AND twin.rule IN ('dedupe', 'coalesce')
-    AND ${IS_RECENT('twin.id')} LIMIT 1) IS TRUE`
-
 /**
  * Deletes one batch of runs that ended long enough ago, and gives where to go on, or null at the
  * end. Any run of a family can be rerun and meet the others' intents, so a family goes only when
@@ -52,7 +47,7 @@ export const sweepRuns = routine<{ retentionMs: number; after: SweepCursor }, Sw
        FROM certeza.runs r WHERE id = ANY (seen)
          AND (SELECT ${HAS_OPEN_EFFECT('r.id')}) IS FALSE
          AND (SELECT true FROM certeza.runs kin WHERE kin.root_id = r.id AND (
-                ${IS_RECENT('kin.id')} OR ${HAS_OPEN_EFFECT('kin.id')} OR ${HAS_RECENT_TWIN('kin.id')}) LIMIT 1) IS NULL
+                ${IS_RECENT('kin.id')} OR ${HAS_OPEN_EFFECT('kin.id')}) LIMIT 1) IS NULL
          AND (SELECT expires_at > certeza.now() AND run_id = r.id FROM certeza.run_keys k
               WHERE (k.tenant, k.workflow, k.rule, k.key) = (r.tenant, r.workflow, r.rule, r.key)) IS NOT TRUE
        ORDER BY created_at, id

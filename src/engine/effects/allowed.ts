@@ -35,6 +35,9 @@ export function obstacle(
   }
   if (action === 'correct') {
     if (facts.certainty === 'unknown') return 'it may have happened; settle that first'
+    if (record.runFailed && record.cleanedUp) {
+      return "its run's cleanup may have undone earlier steps; start a new run"
+    }
     const wanted = demand !== 'none' || record.wentOn || record.runFailed
     return wanted ? undefined : 'its run has moved on, been cancelled or been rerun'
   }

@@ -2,6 +2,7 @@ import type { Encoded } from '../../core/codec.ts'
 import type { Sql } from '../../store/database.ts'
 import { routine } from '../../store/routine.ts'
 import type { Capacity } from '../capacity/definition.ts'
+import { CLEANED_UP } from '../runs/cleaned-up.ts'
 import type { Confinement } from '../runs/locate.ts'
 import { type Decision, type Demand, decide, type Situation } from './decide.ts'
 import type { Effect, Policy } from './definition.ts'
@@ -34,7 +35,8 @@ export interface EffectRecord {
   input: Encoded
   asked: Encoded | null
   policy: Policy
-  capacity: Capacity | null
+  /** `perCall` if it was given in place of the effect's own. */
+  capacity: (Capacity & { perCall?: boolean }) | null
   ledger: readonly LedgerEvent[]
   result: Encoded | null
   /** As last saved. */
@@ -50,6 +52,8 @@ export interface EffectRecord {
   wentOn: boolean
   /** The run that last asked for it has failed, and has not been rerun. */
   runFailed: boolean
+  /** That run has cleaned up after failing, which may have undone what led to the effect. */
+  cleanedUp: boolean
   job: { state: string; fence: number; revision: number } | null
 }
 
@@ -69,6 +73,7 @@ export const RECORD = `jsonb_build_object(
   'wentOn', (SELECT true FROM certeza.effect_links WHERE effect_id = e.id AND status = 'went_on' LIMIT 1) IS TRUE,
   'runFailed', (SELECT status FROM certeza.run_ends WHERE run_id = e.run_id) IS NOT DISTINCT FROM 'failed'
                AND (SELECT id FROM certeza.runs WHERE rerun_of = e.run_id) IS NULL,
+  'cleanedUp', CASE WHEN e.certainty = 'not_started' THEN ${CLEANED_UP('e.run_id')} ELSE false END,
   'job', (SELECT jsonb_build_object('state', state, 'fence', fence, 'revision', revision)
           FROM certeza.queue WHERE id = e.id))`
 
@@ -103,9 +108,12 @@ const INTERRUPTED = {
   message: 'The worker died or lost its lease before an answer was recorded',
 }
 
-/** Brings a record up to what is known now: the contract in force, and attempts left unanswered. */
+/** Brings a record up to what is known now: the contract and limits in force, and unanswered attempts. */
 export function refresh(record: EffectRecord, registry: EffectRegistry): EffectRecord {
-  record.policy = registry.get(record.name)?.policy ?? record.policy
+  const effect = registry.get(record.name)
+  record.policy = effect?.policy ?? record.policy
+  const own = effect?.options.capacity
+  if (own && own.name === record.capacity?.name && !record.capacity.perCall) record.capacity = own
   const { job } = record
   for (const { attempt, answer, fence } of factsOf(record.ledger).attempts) {
     if (answer || (job?.state === 'running' && job.fence === fence)) continue

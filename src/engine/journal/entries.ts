@@ -36,6 +36,8 @@ export interface EntryDetail {
   proposed?: string
   inputHash?: string
   certainty?: 'not_started' | 'unknown' | 'confirmed'
+  /** The call was made inside `ctx.cleanup`. */
+  cleanup?: boolean
   /** Copied from the run that this one reruns. */
   reused?: boolean
 }
