@@ -70,7 +70,7 @@ export async function stepsInFlight(sql: Sql): Promise<string[]> {
 export async function expireLeases(database: Database): Promise<void> {
   const statements = [
     `UPDATE certeza.queue SET due_at = certeza.now(), fence = fence + 1 WHERE state = 'running'`,
-    `DELETE FROM certeza.capacity_tickets WHERE state = 'inside'`,
+    `UPDATE certeza.capacity_tickets SET expires_at = certeza.now() WHERE state = 'inside'`,
     'UPDATE certeza.capacities SET due_at = certeza.now()',
   ]
   for (const statement of statements) await database.patiently(() => database.rows(statement))

@@ -125,10 +125,11 @@ onBothDatabases("a capacity's line", (stage) => {
     const after = caller('step', one, (name) => name)
     const other = caller('step', one, () => holder.pass(), 2)
     const engine = await place.working(other.code)
-    // Another tenant has the next turn, so the new owner has to wait in the line.
-    await join(engine, other.flow, 'holder', { tenant: 'other' })
-    await place.working(after.code)
+    // The former owner's slot runs out and goes to another, so the new owner has to wait in the line.
+    await engine.transaction((tx) => tx.query(`DELETE FROM ${place.schema}.capacity_tickets`))
+    await engine.start(other.flow, 'holder')
     await holder.reached
+    await place.working(after.code)
     await untilRun(engine, id, { waitingFor: [{ kind: 'capacity', position: 1 }] })
     former.open()
     await stopped

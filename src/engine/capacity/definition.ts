@@ -41,8 +41,11 @@ export function capacity(options: CapacityOptions): Capacity {
   return made
 }
 
+/** False for a copy that was stored with an effect, whose limits may be out of date. */
+export const isDeclared = (value: Capacity): boolean => declared.has(value)
+
 export function checkCapacity(what: string, value: Capacity | undefined): void {
-  if (value !== undefined && !declared.has(value)) {
+  if (value !== undefined && !isDeclared(value)) {
     throw invalidOption(what, value, 'what capacity({ name, slots }) returns')
   }
 }

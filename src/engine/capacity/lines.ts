@@ -1,7 +1,7 @@
 import { Batcher } from '../../store/batcher.ts'
 import type { Database, Sql } from '../../store/database.ts'
 import { routine } from '../../store/routine.ts'
-import type { Capacity } from './definition.ts'
+import { type Capacity, isDeclared } from './definition.ts'
 import { type Move, type Ticket, takeTurn } from './turn.ts'
 
 const renewTickets = routine<{ leaseMs: number; tickets: Ticket[] }>(
@@ -18,7 +18,7 @@ const renewTickets = routine<{ leaseMs: number; tickets: Ticket[] }>(
    END`,
 )
 
-type Request = { limits: Capacity; move: Move } | 'time passed'
+type Request = { limits?: Capacity; move?: Move }
 
 /** One worker's dealings with every capacity's line. */
 export class Lines {
@@ -50,8 +50,12 @@ export class Lines {
     await this.#ask(limits.name, { limits, move })
   }
 
+  async declare(limits: Capacity): Promise<void> {
+    await this.#ask(limits.name, { limits })
+  }
+
   async advance(name: string): Promise<void> {
-    await this.#ask(name, 'time passed')
+    await this.#ask(name, {})
   }
 
   async renew(): Promise<void> {
@@ -72,17 +76,19 @@ export class Lines {
   }
 
   async #turn(name: string, requests: Request[]): Promise<boolean[]> {
-    const asked = requests.filter((request) => request !== 'time passed')
+    const given = requests.flatMap(({ limits }) => limits ?? [])
+    const declared = given.filter(isDeclared).at(-1)
     const { admitted, woken, dueInMs } = await this.#database.call(takeTurn, {
       name,
-      limits: asked.at(-1)?.limits,
+      limits: declared ?? given.at(-1),
+      declared: declared !== undefined,
       leaseMs: this.#leaseMs,
-      moves: asked.map(({ move }) => move),
+      moves: requests.flatMap(({ move }) => move ?? []),
     })
     if (woken.length > 0) this.#database.hint('wake', woken)
     if (dueInMs !== null) this.#expect(dueInMs)
     const tokens = new Set(admitted)
-    return requests.map((request) => request !== 'time passed' && tokens.has(request.move.token))
+    return requests.map(({ move }) => move !== undefined && tokens.has(move.token))
   }
 }
 

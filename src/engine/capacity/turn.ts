@@ -19,6 +19,8 @@ interface Turn {
   name: string
   /** Absent when only time has passed. */
   limits?: Capacity
+  /** By running code. Limits that were stored with an effect only serve a line that has none. */
+  declared: boolean
   leaseMs: number
   moves: Move[]
 }
@@ -43,6 +45,9 @@ const CALL = (job: string, step: string): string =>
   `jsonb_build_object('runId', ${job}, 'kind', 'capacity', 'name', ${step})`
 const SAME_TICKET = 't.job_id = m.job AND t.step = m.step'
 const THIS_TICKET = 'job_id = ticket.job_id AND step = ticket.step'
+/** Ends a stay. A new owner that waited for that takes the ticket, with its place in the line. */
+const BACK_IN_LINE = `UPDATE certeza.capacity_tickets t
+  SET state = 'waiting', expires_at = NULL, token = coalesce(t.successor, t.token), successor = NULL`
 
 /**
  * Applies moves to one capacity and advances its line, under the lock of its row. A ticket is first
@@ -59,7 +64,7 @@ export const takeTurn = routine<Turn, TurnResult>(
      SELECT * INTO cap FROM certeza.capacities WHERE name = p->>'name' FOR UPDATE;
      -- The statement's own time may be older than the lock, which would backdate entries.
      now := certeza.now() + date_trunc('milliseconds', clock_timestamp() - statement_timestamp());
-     IF p ? 'limits' THEN
+     IF (p->'declared')::boolean OR coalesce(cap.slots, cap.rate_count) IS NULL THEN
        cap.slots := p #>> '{limits,slots}';
        cap.rate_count := p #>> '{limits,rate,count}';
        cap.rate_per_ms := p #>> '{limits,rate,perMs}';
@@ -69,27 +74,34 @@ export const takeTurn = routine<Turn, TurnResult>(
        moves (job uuid, step text, tenant text, token uuid, move text, "holdMs" bigint)
      LOOP
        IF m.move = 'leave' THEN
+         ${BACK_IN_LINE} WHERE ${SAME_TICKET} AND t.token = m.token AND t.successor IS NOT NULL;
          DELETE FROM certeza.capacity_tickets t WHERE ${SAME_TICKET} AND t.token = m.token;
        ELSIF m.move = 'withdraw' THEN
          DELETE FROM certeza.capacity_tickets t WHERE ${SAME_TICKET} AND t.state <> 'inside';
          -- The job may have a new owner by now, who would wait for a call that never comes.
          IF FOUND THEN calls := calls || jsonb_build_object(m.token, ${CALL('m.job', 'm.step')}); END IF;
        ELSIF m.move = 'refused' THEN
-         UPDATE certeza.capacity_tickets t SET state = 'waiting', expires_at = NULL
-         WHERE ${SAME_TICKET} AND t.token = m.token;
+         ${BACK_IN_LINE} WHERE ${SAME_TICKET} AND t.token = m.token;
          IF coalesce(cap.held_until <= now, true) THEN cap.next_tenant := m.tenant; END IF;
          cap.held_until := greatest(cap.held_until, now + m."holdMs" * interval '1 millisecond');
        ELSE
+         -- An earlier owner's code may still be running, and keeps the slot until it stops.
+         UPDATE certeza.capacity_tickets t SET successor = m.token
+         WHERE ${SAME_TICKET} AND t.token <> m.token AND t.state = 'inside'
+           AND (t.capacity = cap.name AND t.expires_at > now) IS TRUE;
+         CONTINUE WHEN FOUND;
          INSERT INTO certeza.capacity_tickets AS t (job_id, step, capacity, tenant, state, token)
          VALUES (m.job, m.step, cap.name, m.tenant, 'waiting', m.token)
-         ON CONFLICT (job_id, step) DO UPDATE SET token = m.token, capacity = cap.name, (state, expires_at) = (
-           SELECT CASE WHEN keeps THEN t.state ELSE 'waiting' END, CASE WHEN keeps THEN t.expires_at END
+         ON CONFLICT (job_id, step) DO UPDATE SET token = m.token, capacity = cap.name, (state, expires_at, successor) = (
+           SELECT CASE WHEN keeps THEN t.state ELSE 'waiting' END, CASE WHEN keeps THEN t.expires_at END,
+                  CASE WHEN keeps THEN t.successor END
            FROM (SELECT t.capacity = cap.name AND t.expires_at > now AND
                         (t.state = 'inside' AND t.token = m.token OR
                          t.state = 'called' AND coalesce(cap.held_until <= now, true))) room (keeps));
        END IF;
      END LOOP;
 
+     ${BACK_IN_LINE} WHERE capacity = cap.name AND expires_at <= now AND successor IS NOT NULL;
      DELETE FROM certeza.capacity_tickets WHERE capacity = cap.name AND expires_at <= now AND state = 'inside';
      FOR ticket IN SELECT *, ${WOULD_COME('t.job_id')} AS comes FROM certeza.capacity_tickets t
        WHERE capacity = cap.name AND expires_at IS NOT NULL AND state = 'called'
@@ -150,6 +162,9 @@ export const takeTurn = routine<Turn, TurnResult>(
        (SELECT min(CASE state WHEN 'called' THEN now + interval '${RECHECK_MS} milliseconds' ELSE expires_at END)
         FROM certeza.capacity_tickets WHERE capacity = cap.name AND expires_at IS NOT NULL),
        (SELECT min(at) FROM certeza.capacity_entries WHERE capacity = cap.name) + cap.rate_per_ms * interval '1 millisecond') END;
+     cap.due_at := least(cap.due_at, (
+       SELECT min(expires_at) FROM certeza.capacity_tickets
+       WHERE capacity = cap.name AND expires_at > now AND successor IS NOT NULL));
      IF owing THEN cap.due_at := least(cap.due_at, now + interval '${OWED_MS} milliseconds'); END IF;
      UPDATE certeza.capacities
      SET (slots, rate_count, rate_per_ms, held_until, next_tenant, due_at) =

@@ -31,13 +31,17 @@ export interface EffectCall {
 export async function performEffect(operation: Operation, call: EffectCall): Promise<void> {
   const { step, stage, lastNote, shielded } = operation
   const { effect, input, sharedIntent, optional } = call
+  const perCall = call.capacity !== effect.options.capacity
+  const capacity = call.capacity ? { ...call.capacity, perCall } : null
+  // Only here does running code see these limits. The copy stored with the effect sets none.
+  if (call.capacity && perCall) await stage.host.lines.declare(call.capacity)
   const intent: Intent = {
     ...{ id: newId(), name: effect.name, input, policy: effect.policy, optional, shielded },
     intent:
       sharedIntent === undefined
         ? `${stage.job.run.scope}/${operation.acrossReruns(step)}`
         : `:${effect.name.length}:${effect.name}:${operation.acrossReruns(sharedIntent)}`,
-    capacity: call.capacity ?? null,
+    capacity,
   }
   const inputHash = hash('sha1', `${effect.name}\0${input}`, 'base64')
   const met = lastNote
