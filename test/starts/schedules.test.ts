@@ -1,4 +1,4 @@
-import { workflow } from 'certeza'
+import { PermanentError, workflow } from 'certeza'
 import { expect, it } from 'vitest'
 import { z } from 'zod'
 import { onBothDatabases } from '../support/engine.ts'
@@ -32,6 +32,52 @@ withTestEngines('a cron schedule', (open) => {
       ...['03-27T01:30', '03-28T01:00', '03-29T00:30'],
       ...['10-30T00:30', '10-31T00:30', '11-01T01:30'],
     ])
+  })
+
+  it.each([
+    ['0,30 2 * * *', ['03-28T01:00', '03-29T00:00', '03-29T00:30']],
+    ['*/20 2 * * *', ['03-28T01:00', '03-29T00:00', '03-29T00:20', '03-29T00:40']],
+    ['0 2,14 * * *', ['03-28T01:00', '03-28T12:00', '03-29T00:00']],
+    ['0 2,3 * * *', ['03-28T01:00', '03-29T00:00', '03-29T01:00']],
+    ['30 2,3 * * 0', ['03-28T01:00', '03-28T01:30']],
+    ['30 2 * * 1', ['03-29T00:30']],
+  ])('fires once at the change for all the times of %s that Madrid skips', async (cron, ticks) => {
+    const engine = await from('2027-03-27T20:00Z')
+    await engine.schedules.set({ name: 'night', workflow: report, cron, timeZone: 'Europe/Madrid' })
+    await engine.skip('30h')
+    expect(await startTimes(engine)).toEqual(ticks)
+  })
+
+  it.each([
+    ['0,30 2 * * *', ['10-31T00:00', '10-31T00:30']],
+    ['0 2,3 * * *', ['10-31T00:00', '10-31T02:00']],
+    ['30 * * * *', ['10-31T00:30', '10-31T01:30', '10-31T02:30']],
+  ])('fires %s the right number of times in the hour that Madrid repeats', async (cron, ticks) => {
+    const engine = await from('2027-10-30T23:50Z')
+    await engine.schedules.set({ name: 'night', workflow: report, cron, timeZone: 'Europe/Madrid' })
+    await engine.skip('3h')
+    expect(await startTimes(engine)).toEqual(ticks)
+  })
+
+  it("skips a tick while a rerun of the last tick's run is live", async () => {
+    let failures = 2
+    const flaky = workflow({ name: 'flaky' }, async (ctx) => {
+      await ctx.step('check', () => {
+        if (failures-- > 0) throw new PermanentError('not yet')
+      })
+      await ctx.sleep('work', '90m')
+    })
+    const engine = await open({ workflows: [flaky], now: new Date('2030-01-01T00:50Z') })
+    await engine.schedules.set({ name: 'hourly', workflow: flaky, cron: '0 * * * *' })
+    await engine.skip('20m')
+    const { id } = await engine.runs.rerun((await engine.schedules.get('hourly')).lastRunId)
+    await engine.settle()
+    await engine.runs.rerun(id)
+    await engine.skip('2h')
+    expect(await engine.schedules.get('hourly')).toMatchObject({
+      lastSkippedAt: new Date('2030-01-01T02:00Z'),
+      lastAt: new Date('2030-01-01T03:00Z'),
+    })
   })
 
   it('follows its own zone, tenant and rule for a run that is still live', async () => {

@@ -24,6 +24,13 @@ interface Due {
 
 const MOST_PER_TRANSACTION = 50
 
+/** SQL: whether the last tick's run, or a rerun that descends from it, has not ended. */
+const LAST_IS_LIVE = `EXISTS (
+  WITH RECURSIVE reruns (id) AS (
+    SELECT last_run_id
+    UNION ALL SELECT (SELECT id FROM certeza.runs WHERE rerun_of = reruns.id) FROM reruns WHERE id IS NOT NULL)
+  SELECT FROM reruns WHERE (SELECT true FROM certeza.queue WHERE id = reruns.id))`
+
 /**
  * Starts the runs that are due and moves their schedules on, in one commit: a tick fires once.
  * Gives how many moved on. One that cannot fire is left behind, and holds up no other.
@@ -32,7 +39,7 @@ export async function fireSchedules(sql: Sql, onError: (error: unknown) => void)
   await sql.rows(`SET LOCAL lock_timeout = '50ms'`)
   const due = await sql.rows<Due>(
     `SELECT tenant, name, workflow, version, input, cron, time_zone AS "timeZone", missed, overlap, next_at AS "nextAt",
-            certeza.now() AS now, (SELECT true FROM certeza.queue WHERE id = last_run_id) IS TRUE AS "lastIsLive"
+            certeza.now() AS now, ${LAST_IS_LIVE} AS "lastIsLive"
      FROM certeza.schedules WHERE next_at <= certeza.now() ORDER BY next_at LIMIT ${MOST_PER_TRANSACTION} FOR UPDATE SKIP LOCKED`,
   )
   let moved = 0

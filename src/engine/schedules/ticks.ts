@@ -1,5 +1,6 @@
 import { CertezaError, show, toError } from '../../core/errors.ts'
 import { invalidOption } from '../../core/options.ts'
+import { inZone } from './local-times.ts'
 
 export const MISSED = ['latest', 'skip', 'all'] as const
 export const OVERLAP = ['skip', 'coalesce', 'allow'] as const
@@ -25,9 +26,10 @@ export async function ticksOf(cron: string, timeZone: string): Promise<NextTick>
   const { Cron, CronPattern } = await import('croner')
   try {
     // Cron alone would take a date as a one-off job.
-    new CronPattern(cron)
-    const ticks = new Cron(cron, { timezone: timeZone })
-    return (after) => ticks.nextRun(after)
+    const everyHour = new CronPattern(cron).hour.every(Boolean)
+    const ticks = new Cron(cron, { timezone: everyHour ? timeZone : 'UTC' })
+    const next: NextTick = (after) => ticks.nextRun(after)
+    return everyHour ? next : inZone(next, timeZone)
   } catch (error) {
     throw new CertezaError(
       'invalid_option',
