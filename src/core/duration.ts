@@ -9,7 +9,7 @@ const SPELLING = /^\d+(\.\d+)?(ms|s|m|h|d)$/
 const LONGEST_MS = ms('36500d')
 
 /** The longest delay that `setTimeout` takes without firing at once. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1
+const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 export function toMs(what: string, duration: Duration): number {
   const value =
