@@ -1,13 +1,13 @@
 import { join } from 'node:path'
 import { type Duration, toMs } from '../core/duration.ts'
 import { CertezaError, toError } from '../core/errors.ts'
-import { checkFunction, invalidOption } from '../core/options.ts'
+import { checkFunction } from '../core/options.ts'
 import { type BlobStore, openBlobs } from '../store/blobs/blobs.ts'
 import { Database, engineClosed } from '../store/database.ts'
 import type { Driver } from '../store/driver.ts'
 import { migrate } from '../store/migrate.ts'
 import { engineMigrations } from '../store/migrations/index.ts'
-import type { DatabaseLocation } from '../store/open.ts'
+import { checkSchemaName, type DatabaseLocation } from '../store/open.ts'
 import type { Effect } from './effects/definition.ts'
 import { Intake } from './intake.ts'
 import { Registry } from './registry.ts'
@@ -63,13 +63,7 @@ export class Core {
     connect: () => Promise<Driver>,
   ): Promise<Core> {
     const { workflows = [], effects = [], schema = 'certeza', retention, database } = options
-    if (typeof schema !== 'string' || !/^(?!pg_)[a-z_][a-z0-9_]{0,62}$/.test(schema)) {
-      throw invalidOption(
-        'schema',
-        schema,
-        'up to 63 lower-case letters, digits and underscores, not beginning with a digit or pg_',
-      )
-    }
+    checkSchemaName(schema)
     if (options.onError !== undefined) checkFunction('onError', options.onError)
     const registry = new Registry(workflows, effects)
     const retentionMs = retention === undefined ? undefined : toMs('retention', retention)
@@ -102,13 +96,13 @@ export class Core {
     this.blobs = blobs
     this.results = new Results(database)
     this.intake = new Intake(database, this.results, this.#workers)
-    const { workflows, effects } = registry
-    this.#setting = { ...more, database, results: this.results, workflows, effects }
+    const { workflows, effects, lanes } = registry
+    this.#setting = { ...more, database, results: this.results, workflows, effects, lanes }
   }
 
   async work(options: WorkOptions, overrides?: Partial<WorkerSetting>): Promise<LocalWorker> {
     if (this.#closed) throw engineClosed()
-    if (this.registry.workflows.size + this.registry.effects.size === 0) {
+    if (this.registry.lanes.length === 0) {
       throw new CertezaError(
         'invalid_option',
         'A worker would have nothing to run. Pass workflows to createEngine.',

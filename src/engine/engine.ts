@@ -1,4 +1,4 @@
-import { checkName, checkOptions } from '../core/options.ts'
+import { checkName, checkOptions, invalidOption } from '../core/options.ts'
 import { openDriver } from '../store/open.ts'
 import { Core, ENGINE_OPTIONS, type EngineOptions } from './core.ts'
 import { type Client, clientOf } from './surface.ts'
@@ -19,8 +19,19 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   return engineOf(await Core.open(options, () => openDriver(options.database)))
 }
 
+// A property and not a WeakMap, so that it survives being spread into a test engine.
+const CORE = Symbol('core')
+
+/** For the server, which adds its own tables, workflows and effects to an engine. */
+export function coreOf(engine: unknown): Core {
+  const core: Core | undefined = Object(engine)[CORE]?.()
+  if (!core) throw invalidOption('engine', engine, 'what `await createEngine(…)` returns')
+  return core
+}
+
 export function engineOf(core: Core): Engine {
   return {
+    ...{ [CORE]: () => core },
     ...clientOf(core, undefined),
     async work(options = {}) {
       const worker = await core.work(options)

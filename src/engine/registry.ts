@@ -1,7 +1,7 @@
 import { CertezaError } from '../core/errors.ts'
 import { checkName, invalidOption, suggestion } from '../core/options.ts'
 import { Effect } from './effects/definition.ts'
-import { runLane } from './queue/lanes.ts'
+import { effectLane, runLane } from './queue/lanes.ts'
 import { checkWorkflow, type Workflow } from './runs/workflow.ts'
 
 /** The workflows and effects that an engine was given. */
@@ -10,7 +10,14 @@ export class Registry {
   readonly workflows = new Map<string, Workflow>()
   readonly effects = new Map<string, Effect>()
 
+  /** Workers hold this very array, and so take up what is added after they have started. */
+  readonly lanes: string[] = []
+
   constructor(workflows: readonly Workflow[], effects: readonly Effect[]) {
+    this.add(workflows, effects)
+  }
+
+  add(workflows: readonly Workflow[], effects: readonly Effect[]): void {
     if (!Array.isArray(workflows)) throw invalidOption('workflows', workflows, 'an array')
     if (!Array.isArray(effects)) throw invalidOption('effects', effects, 'an array')
     for (const workflow of workflows) {
@@ -28,6 +35,8 @@ export class Registry {
         throw invalidOption('One of the effects', effect, 'what effect({ name, send }) returns')
       add(this.effects, effect.name, effect, `effects are named "${effect.name}". Rename one`)
     }
+    const lanes = [...this.workflows.keys(), ...[...this.effects.keys()].map(effectLane)]
+    this.lanes.splice(0, Infinity, ...lanes)
   }
 
   /** A name means the newest version that is registered. */

@@ -3,6 +3,7 @@ import { checkOptions } from '../core/options.ts'
 import type { Blobs } from '../store/blobs/blobs.ts'
 import { type Definitions, definitionsOf } from '../store/definitions.ts'
 import type { Connection } from '../store/driver.ts'
+import { joined } from '../store/joined.ts'
 import { type Capacities, capacitiesOf } from './capacity/api.ts'
 import type { InputThen } from './context/types.ts'
 import { type Runs, runsOf } from './control/api.ts'
@@ -51,14 +52,18 @@ export interface Client {
   readonly blobs: Blobs
 }
 
-export function clientOf(core: Core, tenant: Confinement): Client {
-  const { database, registry, intake, results } = core
+/** With a `transaction`, every call but `result` and those of `blobs` takes part in it. */
+export function clientOf(core: Core, tenant: Confinement, transaction?: Connection): Client {
+  const { registry, intake, results } = core
+  const database = transaction ? joined(core.database, transaction) : core.database
+  const placed = <Options>(options: Options): Options =>
+    transaction ? { ...options, transaction } : options
   const own = tenant ?? DEFAULT_TENANT
   return {
     start: async (workflow: Workflow | string, input?: unknown, options: StartOptions = {}) =>
-      core.admit(() => intake.start(tenant, registry.resolve(workflow), input, options)),
+      core.admit(() => intake.start(tenant, registry.resolve(workflow), input, placed(options))),
     signal: (target, name, payload, options = {}) =>
-      core.admit(() => intake.signal(tenant, target, name, payload, options)),
+      core.admit(() => intake.signal(tenant, target, name, payload, placed(options))),
     async result(id, options = {}) {
       checkOptions('result', options, ['timeout'])
       const timeoutMs =

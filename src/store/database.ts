@@ -80,7 +80,12 @@ export class Database implements Sql {
     callers?: Connection,
   ): Promise<Result> {
     if (callers !== undefined) return work(this.within(callers))
-    return this.persist(() => this.#transact(BEGIN_OWN, false, (_, sql) => work(sql)), 0)
+    return this.connected((_, sql) => work(sql))
+  }
+
+  /** Like `transaction`, for work that needs the connection too. */
+  connected<Result>(work: (connection: Connection, sql: Sql) => Promise<Result>): Promise<Result> {
+    return this.persist(() => this.#transact(BEGIN_OWN, false, work), 0)
   }
 
   /** A transaction of our own whose statements may take as long as a table is large. */

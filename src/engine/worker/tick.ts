@@ -33,7 +33,7 @@ export const tick = routine<
        INSERT INTO certeza.workers
        SELECT id, lanes, host, concurrency, certeza.now(), certeza.now() + "forMs" * interval '1 millisecond'
        FROM jsonb_to_record(p->'presence') w (id uuid, lanes text[], host text, concurrency int, "forMs" bigint)
-       ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at;
+       ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at, lanes = excluded.lanes;
        DELETE FROM certeza.workers WHERE id = ANY (ARRAY(
          SELECT id FROM certeza.workers WHERE expires_at < certeza.now() - interval '1 hour' FOR UPDATE SKIP LOCKED));
      END IF;

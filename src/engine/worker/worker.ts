@@ -47,6 +47,7 @@ export interface WorkerSetting {
   /** By lane. */
   workflows: ReadonlyMap<string, Workflow>
   effects: EffectRegistry
+  lanes: string[]
   retentionMs: number | undefined
   onError(error: unknown): void
   lingerMs?: number
@@ -55,6 +56,14 @@ export interface WorkerSetting {
 
 const SHORTEST_LEASE_MS = 200
 const HAND_BACK_MS = 3000
+
+export function checkWorkOptions(options: WorkOptions): { concurrency: number; leaseMs: number } {
+  checkOptions('engine.work', options, ['concurrency', 'lease'])
+  return {
+    concurrency: checkInteger('concurrency', options.concurrency ?? 100, 1, 100_000),
+    leaseMs: toTimerMs('lease', options.lease ?? '15s', SHORTEST_LEASE_MS),
+  }
+}
 
 export class LocalWorker implements Worker, RunHost {
   readonly database: Database
@@ -79,10 +88,9 @@ export class LocalWorker implements Worker, RunHost {
   #stopped: Promise<void> | undefined
 
   constructor(setting: WorkerSetting, options: WorkOptions) {
-    checkOptions('engine.work', options, ['concurrency', 'lease'])
-    const { database, effects, workflows, retentionMs } = setting
-    const concurrency = checkInteger('concurrency', options.concurrency ?? 100, 1, 100_000)
-    this.leaseMs = toTimerMs('lease', options.lease ?? '15s', SHORTEST_LEASE_MS)
+    const { database, effects, workflows, lanes, retentionMs } = setting
+    const { concurrency, leaseMs } = checkWorkOptions(options)
+    this.leaseMs = leaseMs
     this.lingerMs = setting.lingerMs ?? 1000
     this.database = database
     this.effects = effects
@@ -91,7 +99,6 @@ export class LocalWorker implements Worker, RunHost {
     this.writers = createWriters(database, setting.results)
     this.lines = new Lines(database, this.leaseMs, this.expect)
     this.#workflows = workflows
-    const lanes = [...workflows.keys(), ...[...effects.keys()].map(effectLane)]
     this.#slots = new Slots(concurrency, () => this.#claimer.fill())
     this.#claimer = new Claimer(this, lanes, this.#slots, (job, askedAt) =>
       this.#take(job, askedAt),

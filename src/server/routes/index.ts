@@ -1,0 +1,42 @@
+import { serverMigrations } from '../migrations.ts'
+import type { Module } from '../module.ts'
+import type { Route } from '../route.ts'
+import { sweepExpired } from '../sweeping.ts'
+import { capacityRoutes } from './capacities.ts'
+import { catalogueRoutes } from './catalogue.ts'
+import { effectRoutes } from './effects.ts'
+import { healthRoutes } from './health.ts'
+import { keyRoutes } from './keys.ts'
+import { runRoutes } from './runs.ts'
+import { scheduleRoutes } from './schedules.ts'
+import { sessionRoutes } from './session.ts'
+import { taskRoutes } from './tasks.ts'
+
+const service: Module = {
+  name: 'server',
+  migrations: serverMigrations,
+  routes: [
+    ...runRoutes,
+    ...effectRoutes,
+    ...taskRoutes,
+    ...capacityRoutes,
+    ...scheduleRoutes,
+    ...catalogueRoutes,
+    ...keyRoutes,
+    ...sessionRoutes,
+    ...healthRoutes,
+  ],
+  open(host) {
+    const sweeping = sweepExpired(host)
+    return { close: () => sweeping }
+  },
+}
+
+/** The modules that every server has, and then the given ones. */
+export function allModules(given: readonly Module[] = []): Module[] {
+  return [service, ...given]
+}
+
+export function routesOf(given?: readonly Module[]): Route[] {
+  return allModules(given).flatMap(({ routes = [] }) => routes)
+}

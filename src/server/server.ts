@@ -1,0 +1,159 @@
+import type { IncomingMessage, ServerResponse } from 'node:http'
+import { getRequestListener } from '@hono/node-server'
+import { CertezaError } from '../core/errors.ts'
+import { checkFunction, checkOptions, invalidOption } from '../core/options.ts'
+import type { Core } from '../engine/core.ts'
+import { AddressGuard } from '../engine/effects/guard.ts'
+import { coreOf, engineOf } from '../engine/engine.ts'
+import type { Client } from '../index.ts'
+import { migrate } from '../store/migrate.ts'
+import { Access } from './access/access.ts'
+import { createApp } from './http/app.ts'
+import { Problem } from './http/problem.ts'
+import { type Logger, quietLogger } from './log.ts'
+import type { Host, Module, Parts } from './module.ts'
+import { allModules, routesOf } from './routes/index.ts'
+import { Secrets } from './secrets.ts'
+
+export interface ServerOptions {
+  /** The engine's workers also take on the server's own work, such as delivering webhooks. */
+  engine: Omit<Client, 'result'>
+  modules?: readonly Module[]
+  /** Reaches every tenant. By default one is made at the first start; with null there is none. */
+  adminKey?: string | null
+  /** Encrypts stored credentials. Of several, the first encrypts and the others still decrypt. */
+  secret?: string | readonly string[]
+  /** Where people and providers reach this server, with the path that it is mounted at. */
+  publicUrl?: string
+  /** Private hosts that tenants' URLs may reach: names, addresses or CIDR ranges. */
+  allowHosts?: readonly string[]
+  /** Default: warnings and errors, as JSON lines on stderr. */
+  logger?: Logger
+}
+
+export interface Server {
+  /** For Hono's `app.mount`, or anything else that speaks `Request` and `Response`. */
+  fetch(request: Request, env?: unknown): Promise<Response>
+  /** For Express's `app.use`, or `http.createServer`. */
+  listener(request: IncomingMessage, response: ServerResponse): void
+  /** The admin key, if this start has made it. It cannot be read again. */
+  readonly newAdminKey: string | undefined
+  /** A link that signs the admin in to the console: once, within an hour. */
+  signInLink(baseUrl?: string): Promise<string>
+  /** Ends event streams and background work. Close the engine afterwards. */
+  close(): Promise<void>
+}
+
+const SHORTEST_SECRET = 16
+
+/** The HTTP API and the console of an engine. It brings its own tables up to date. */
+export async function createServer(options: ServerOptions): Promise<Server> {
+  checkServerOptions(options)
+  const core = coreOf(options.engine)
+  const guard = new AddressGuard(options.allowHosts ?? [])
+  const modules = allModules(options.modules)
+  const closing = new AbortController()
+  const ownWorkflows = new Set<string>()
+  for (const { migrations } of modules) if (migrations) await migrate(core.database, migrations)
+  const host: Host = {
+    engine: engineOf(core),
+    database: core.database,
+    guard,
+    secrets: await Secrets.open(core.database, [options.secret ?? []].flat()),
+    access: await Access.open(core.database, options.adminKey),
+    log: options.logger ?? quietLogger(),
+    publicUrl: options.publicUrl && new URL(options.publicUrl).href.replace(/\/+$/, ''),
+    routes: routesOf(options.modules),
+    events: modules.flatMap(({ events = [] }) => events),
+    ownWorkflows,
+    closing: closing.signal,
+  }
+  const opened: Parts[] = []
+  async function close(): Promise<void> {
+    closing.abort()
+    await Promise.all(opened.splice(0).map((parts) => parts.close?.()))
+  }
+  try {
+    for (const module of modules) {
+      const parts = (await module.open?.(host)) ?? {}
+      opened.push(parts)
+      core.registry.add(parts.workflows ?? [], parts.effects ?? [])
+      for (const { name } of parts.workflows ?? []) ownWorkflows.add(name)
+    }
+  } catch (error) {
+    await close()
+    throw error
+  }
+  return {
+    ...handlers(host, core),
+    newAdminKey: host.access.newAdminKey,
+    async signInLink(baseUrl = host.publicUrl) {
+      if (baseUrl === undefined) throw invalidOption('baseUrl', baseUrl, 'it, or set publicUrl')
+      // After the #, it reaches no log, and a link preview does not spend it.
+      return `${baseUrl.replace(/\/+$/, '')}/sign-in#${await host.access.newLinkToken()}`
+    },
+    close,
+  }
+}
+
+function handlers(host: Host, core: Core): Pick<Server, 'fetch' | 'listener'> {
+  const app = createApp(host, core)
+  const fetch: Server['fetch'] = async (request, env) => app.fetch(request, env)
+  const listen = getRequestListener(fetch, {
+    overrideGlobalObjects: false,
+    errorHandler: () =>
+      new Problem('malformed', "The request's URL or Host is not valid.").toResponse(),
+  })
+  return {
+    fetch,
+    listener(request: IncomingMessage & { body?: unknown; rawBody?: Buffer }, response) {
+      // An app's express.json() has read the body before the request gets here.
+      if (request.readableEnded && request.body !== undefined) {
+        request.rawBody ??= Buffer.from(JSON.stringify(request.body))
+      }
+      void listen(request, response)
+    },
+  }
+}
+
+function checkServerOptions(options: ServerOptions): void {
+  checkOptions('createServer', options, [
+    'engine',
+    'modules',
+    'adminKey',
+    'secret',
+    'publicUrl',
+    'allowHosts',
+    'logger',
+  ])
+  const { modules = [], adminKey, secret = [], publicUrl, logger } = options
+  if (
+    !Array.isArray(modules) ||
+    !modules.every((module) => typeof module === 'object' && module?.name)
+  ) {
+    throw invalidOption('modules', modules, 'an array such as [journeys()]')
+  }
+  const secrets = { 'The admin key': [adminKey ?? []].flat(), 'The secret': [secret].flat() }
+  for (const [what, values] of Object.entries(secrets)) {
+    // The value is not shown.
+    if (
+      !values.every(
+        (value) =>
+          typeof value === 'string' && /^[!-~]+$/.test(value) && value.length >= SHORTEST_SECRET,
+      )
+    ) {
+      throw new CertezaError(
+        'invalid_option',
+        `${what} must be at least ${SHORTEST_SECRET} ASCII characters, with no spaces. ` +
+          'Make one with "openssl rand -hex 32".',
+      )
+    }
+  }
+  if (
+    publicUrl !== undefined &&
+    !(/^https?:\/\/[^?#@]+$/.test(publicUrl) && URL.canParse(publicUrl))
+  ) {
+    throw invalidOption('publicUrl', publicUrl, 'a URL such as https://certeza.example.com')
+  }
+  if (logger !== undefined) checkFunction('logger.info', logger?.info)
+}
