@@ -1,6 +1,6 @@
 import { decode, type Encoded, encode } from '../../core/codec.ts'
 import { describeMs } from '../../core/duration.ts'
-import { CertezaError, show, toError } from '../../core/errors.ts'
+import { CertezaError, PermanentError, show, toError } from '../../core/errors.ts'
 import { holdMs, NoCapacity, NotStarted, Rejected } from '../../core/refusals.ts'
 import { type StoredError, storeError } from '../../core/stored-error.ts'
 import type { Lease } from '../queue/lease.ts'
@@ -144,9 +144,8 @@ function judge(error: unknown, wire: Wire): Pick<Answered, 'outcome' | 'retryAft
   if (error instanceof NotStarted)
     return { outcome: 'not_started', retryAfterMs: error.retryAfterMs }
   if (error instanceof Rejected) return { outcome: 'rejected' }
-  return {
-    outcome: error instanceof NeverLeft && wire.writesLeft === 0 ? 'not_started' : 'unknown',
-  }
+  if (!(error instanceof NeverLeft) || wire.writesLeft > 0) return { outcome: 'unknown' }
+  return { outcome: error.cause instanceof PermanentError ? 'rejected' : 'not_started' }
 }
 
 function keep({ name }: Effect, value: unknown): { result?: Encoded; error?: StoredError } {
