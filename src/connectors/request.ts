@@ -1,7 +1,9 @@
 import { CertezaError, toError } from '../core/errors.ts'
+import { invalidOption } from '../core/options.ts'
 import { NotStarted, Rejected } from '../core/refusals.ts'
 import type { EffectContext } from '../engine/effects/definition.ts'
 import { toUrl } from '../engine/effects/fetch-message.ts'
+import { AddressGuard } from '../engine/effects/guard.ts'
 
 /** What a request may depend on besides the input. */
 export type RequestContext = Pick<EffectContext, 'key' | 'tenant'>
@@ -25,5 +27,11 @@ export function checkUrl(what: string, url: string | URL): URL {
       'invalid_option',
       `${what} cannot be used. Give an http:// or https:// address with no user name or password.`,
     )
+  }
+}
+
+export function checkGuard(what: string, guard: AddressGuard | undefined): void {
+  if (guard !== undefined && !(guard instanceof AddressGuard)) {
+    throw invalidOption(what, guard, 'an AddressGuard')
   }
 }

@@ -12,7 +12,7 @@ describe('The package', () => {
     const { stdout } = await node(['--input-type=commonjs', '-e', list], project.folder)
     expect(stdout.trim().split('\n')).toEqual([
       'Cancelled CertezaError EffectInDoubt NoCapacity NotStarted PermanentError Rejected RunEnded StepError capacity createEngine effect workflow',
-      'httpEffect stripeEffect',
+      'AddressGuard httpEffect smtpEffect stripeEffect twilioEffect verifyTwilioCallback webhookEffect',
       'createTestEngine',
     ])
   })
