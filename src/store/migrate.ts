@@ -38,13 +38,27 @@ async function upgrade(database: Database, migrations: Migrations): Promise<void
     return
   }
   await database.lengthyTransaction(async (sql) => {
-    await sql.rows('SELECT pg_advisory_xact_lock(hashtext($1))', [`certeza ${database.schema}`])
-    const installed = await inspect(database, sql, migrations)
-    for (const statement of pending(database, migrations, installed)) await sql.rows(statement)
+    await lockSchema(database, sql)
+    await migrateWithin(database, sql, migrations)
   })
 }
 
-async function checkServer(sql: Sql): Promise<void> {
+/** Keeps other migrations out until the transaction ends. */
+export async function lockSchema({ schema }: Database, sql: Sql): Promise<void> {
+  await sql.rows('SELECT pg_advisory_xact_lock(hashtext($1))', [`certeza ${schema}`])
+}
+
+/** In a transaction that has called `lockSchema`. */
+export async function migrateWithin(
+  database: Database,
+  sql: Sql,
+  migrations: Migrations,
+): Promise<void> {
+  const installed = await inspect(database, sql, migrations)
+  for (const statement of pending(database, migrations, installed)) await sql.rows(statement)
+}
+
+export async function checkServer(sql: Sql): Promise<void> {
   const [server] = await sql.rows<{ major: number; encoding: string }>(
     `SELECT current_setting('server_version_num')::int / 10000 AS major,
             current_setting('server_encoding') AS encoding`,

@@ -1,6 +1,6 @@
 import type { Pool } from 'pg'
 import { CertezaError } from '../core/errors.ts'
-import { checkOptions, checkText } from '../core/options.ts'
+import { checkOptions, checkText, invalidOption } from '../core/options.ts'
 import type { Driver } from './driver.ts'
 import { PostgresDriver } from './postgres.ts'
 
@@ -20,6 +20,16 @@ export async function openDriver(location: DatabaseLocation): Promise<Driver> {
   checkOptions('database', location, ['folder'])
   const { openEmbedded } = await import('./embedded/driver.ts')
   return openEmbedded(checkText('database.folder', location.folder, 4096))
+}
+
+export function checkSchemaName(schema: string): void {
+  if (typeof schema !== 'string' || !/^(?!pg_)[a-z_][a-z0-9_]{0,62}$/.test(schema)) {
+    throw invalidOption(
+      'schema',
+      schema,
+      'up to 63 lower-case letters, digits and underscores, not beginning with a digit or pg_',
+    )
+  }
 }
 
 // A bare / or # in a password can leave a URL that parses, with the password where errors show it.
