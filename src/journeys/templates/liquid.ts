@@ -1,0 +1,122 @@
+import { Context, Liquid, LiquidError, type Template, toValue, toValueSync } from 'liquidjs'
+import { LRUCache } from 'lru-cache'
+import { CertezaError } from '../../core/errors.ts'
+import { storableText } from '../../core/options.ts'
+import { FILTERS, type Formatting, remembered } from './filters.ts'
+import { type Filled, holeFor, withoutMarks } from './holes.ts'
+
+const MOST_TAGS = 500
+const MOST_OPERATIONS = 5000
+const MOST_MEMORY = 1_000_000
+export const MOST_CHARACTERS = 200_000
+
+/** The others read files, or print without passing through `outputEscape`. */
+const TAGS = ['assign', 'break', 'case', 'comment', 'continue', 'for', 'if', 'raw', 'unless', '#']
+
+/** The template cannot be read or rendered, and trying again will not help. */
+export class TemplateError extends CertezaError {
+  override name = 'TemplateError'
+  readonly detail: string
+
+  constructor(detail: string) {
+    super('invalid_input', `The message's template cannot be used: ${detail}. Correct its text.`)
+    this.detail = detail
+  }
+}
+
+class Printed {
+  readonly value: unknown
+
+  constructor(value: unknown) {
+    this.value = toValue(value)
+  }
+}
+
+const liquid = new Liquid({
+  templates: {},
+  ownPropertyOnly: true,
+  strictFilters: true,
+  memoryLimit: MOST_MEMORY,
+  // The library hands this result to the emitter untouched, which can then tell value from text.
+  outputEscape: (value) => new Printed(value) as unknown as string,
+})
+for (const name of Object.keys(liquid.tags)) if (!TAGS.includes(name)) delete liquid.tags[name]
+for (const name of Object.keys(liquid.filters)) delete liquid.filters[name]
+for (const [name, filter] of Object.entries(FILTERS)) liquid.registerFilter(name, filter)
+
+const parsed = new LRUCache<string, Template[]>({
+  max: 5000,
+  maxSize: 4_000_000,
+  sizeCalculation: (_, source) => source.length + 1,
+})
+
+function explained<Result>(work: () => Result): Result {
+  try {
+    return work()
+  } catch (error) {
+    if (LiquidError.is(error)) throw new TemplateError(storableText(error.message, 300))
+    throw error
+  }
+}
+
+export function parse(source: string): Template[] {
+  return remembered(parsed, source, () => {
+    if ((source.match(/\{[{%]/g)?.length ?? 0) > MOST_TAGS) {
+      throw new TemplateError(`it has more than ${MOST_TAGS} variables and tags`)
+    }
+    return explained(() => liquid.parse(withoutMarks(source)))
+  })
+}
+
+export interface Setting {
+  scope: object
+  formatting: Formatting
+  /** Texts that the hotel wrote. Only these may decide where a link leads. */
+  trusted: ReadonlySet<unknown>
+}
+
+function textOf(value: unknown, spend: (characters: number) => void): string {
+  if (Array.isArray(value)) {
+    spend(2 * value.length)
+    return value.map((item) => textOf(item, spend)).join(', ')
+  }
+  const text = value === undefined || typeof value === 'object' ? '' : String(value)
+  spend(text.length)
+  return text
+    .toWellFormed()
+    .replace(/\r\n?|[\u2028\u2029]/g, '\n')
+    .replace(/[^\P{Cc}\n]/gu, ' ')
+}
+
+function budget(most: number, refusal: string): (amount?: number) => void {
+  let left = most
+  return (amount = 1) => {
+    left -= amount
+    if (left < 0) throw new Error(refusal)
+  }
+}
+
+/** Runs the template, leaving a hole where each value goes. */
+export function fill(source: string, { scope, formatting, trusted }: Setting): Filled {
+  const templates = parse(source)
+  const filled: Filled = { skeleton: '', values: [] }
+  const spend = budget(MOST_CHARACTERS, `it gives more than ${MOST_CHARACTERS} characters`)
+  const write = (piece: unknown): void => {
+    if (piece instanceof Printed) {
+      const { value: raw } = piece
+      const value = { raw, text: textOf(raw, spend), trusted: trusted.has(raw) }
+      filled.skeleton += holeFor(value, filled.values.push(value) - 1)
+    } else {
+      spend(String(piece).length)
+      filled.skeleton += piece
+    }
+  }
+  // Counted rather than timed, so that a busy machine never fails a sound message.
+  const operate = budget(MOST_OPERATIONS, `it takes more than ${MOST_OPERATIONS} operations`)
+  const limits = { liquid, renderLimit: { check: () => operate() } }
+  const context = new Context(scope, liquid.options, { sync: true }, limits as never)
+  context.setRegister('formatting', formatting)
+  const emitter = { write, buffer: '' }
+  explained(() => toValueSync(liquid.renderer.renderTemplates(templates, context, emitter)))
+  return filled
+}
