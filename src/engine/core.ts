@@ -13,6 +13,8 @@ import { Intake } from './intake.ts'
 import { Registry } from './registry.ts'
 import { Results } from './runs/results.ts'
 import type { Workflow } from './runs/workflow.ts'
+// Its routines are installed with the schema, which may be before a server is imported.
+import './tallies/gauges.ts'
 import { LocalWorker, type WorkerSetting, type WorkOptions } from './worker/worker.ts'
 
 export interface EngineOptions {

@@ -157,7 +157,8 @@ onPostgres('The hot statements', () => {
     journal AS (INSERT INTO certeza.journal SELECT id, 1, tenant, 'step', 'a', 'completed', NULL, NULL, now() FROM ids),
     effects AS (INSERT INTO certeza.effects (id, tenant, name, intent, run_id, step, input, policy, ledger, certainty, state, created_at)
                 SELECT gen_random_uuid(), tenant, 'e', id, id, 'a', '-1', '{}', '[]', 'confirmed', 'closed', now() FROM ids)
-    INSERT INTO certeza.queue (id, tenant, lane, state, due_at) SELECT id, tenant, '${lane}', '${state}', ${due} FROM ids`
+    INSERT INTO certeza.queue (id, tenant, lane, state, due_at, workflow, created_at)
+    SELECT id, tenant, '${lane}', '${state}', ${due}, 'flow', now() FROM ids`
 
   const crowds = {
     'a backlog': crowd(`'ours0'`, LANE, 'ready', 'now()'),

@@ -86,7 +86,9 @@ onBothDatabases('retention', (stage) => {
       place.schema,
     ])
     const occupied = []
-    for (const { tablename } of tables) if (await count(tablename)) occupied.push(tablename)
+    // Tallies hold counts by tenant and name, and nothing of any one run.
+    const others = tables.filter(({ tablename }) => !/^tall(ies|y_changes)$/.test(tablename))
+    for (const { tablename } of others) if (await count(tablename)) occupied.push(tablename)
     expect(occupied.sort()).toEqual(['capacities', 'migrations', 'workers'])
   })
 

@@ -1,17 +1,11 @@
-import { checkFlag, checkName, checkOneOf, checkOptions } from '../../core/options.ts'
+import { checkDate, checkFlag, checkName, checkOneOf, checkOptions } from '../../core/options.ts'
 import type { Database } from '../../store/database.ts'
-import {
-  Conditions,
-  idCursor,
-  type Page,
-  type PageOptions,
-  pageLimit,
-  toPage,
-} from '../../store/page.ts'
-import { UNRESOLVED } from '../effects/stats.ts'
+import { newestIds } from '../../store/newest.ts'
+import type { Page, PageOptions } from '../../store/page.ts'
 import { type Confinement, checkId, tenantFilter } from '../runs/locate.ts'
+import { type RunQuery, runListing, sourcesOf } from './list-sources.ts'
 import { type RunInfo, runInfos } from './run-info.ts'
-import { LIVE_STATUS, LIVE_STATUSES, type RunStatus, STATUSES } from './status.ts'
+import { type RunStatus, STATUSES } from './status.ts'
 
 export interface RunFilter extends PageOptions {
   tenant?: string
@@ -22,13 +16,11 @@ export interface RunFilter extends PageOptions {
   parent?: string
   /** Runs with an unresolved effect, their own or a child's. */
   inDoubt?: boolean
+  /** Created at this time or later. */
+  since?: Date
+  /** Created before this time. */
+  until?: Date
 }
-
-const IN_DOUBT = `
-  WITH RECURSIVE doubters (id) AS (
-    SELECT l.run_id FROM certeza.effects e JOIN certeza.effect_links l ON l.effect_id = e.id WHERE ${UNRESOLVED}
-    UNION SELECT child.parent_id FROM doubters JOIN certeza.runs child USING (id) WHERE child.attached)
-  SELECT id FROM doubters`
 
 export async function listRuns(
   database: Database,
@@ -42,39 +34,31 @@ export async function listRuns(
     'key',
     'parent',
     'inDoubt',
+    'since',
+    'until',
     'limit',
     'cursor',
   ])
-  const { status } = filter
-  const limit = pageLimit(filter)
-  const where = conditionsOf(tenant, filter)
-  const rows = await database.read<{ id: string }>(
-    `SELECT r.id FROM certeza.runs r WHERE ${where} ORDER BY r.id DESC LIMIT ${limit + 1}`,
-    where.values,
-  )
-  const { items, next } = toPage(rows, limit, ({ id }) => id)
-  const ids = items.map(({ id }) => id)
-  const runs = await database.patiently(() => runInfos(database, ids))
+  const { status, since, until } = filter
+  const query = queryOf(tenant, filter)
+  const created = {
+    since: since === undefined ? undefined : checkDate('since', since),
+    until: until === undefined ? undefined : checkDate('until', until),
+  }
+  const asked = { ...query, sources: sourcesOf(query) }
+  const { items, next } = await newestIds(database, runListing, asked, filter, created)
+  const runs = await database.patiently(() => runInfos(database, items))
   // One may have moved on between the two reads.
   return { items: runs.filter((run) => status === undefined || run.status === status), next }
 }
 
-function conditionsOf(tenant: Confinement, filter: RunFilter): Conditions {
+function queryOf(tenant: Confinement, filter: RunFilter): RunQuery {
   const { workflow, status, key, parent, inDoubt } = filter
-  const where = new Conditions()
-    .add('r.tenant = ?', tenantFilter(tenant, filter.tenant))
-    .add('r.id < ?', idCursor(filter))
-  if (workflow !== undefined) where.add('r.workflow = ?', checkName('workflow', workflow))
-  if (key !== undefined) where.add('r.key = ?', checkName('key', key))
-  if (parent !== undefined) where.add('r.parent_id = ?', checkId('run', parent))
-  if (inDoubt !== undefined)
-    where.always(`r.id ${checkFlag('inDoubt', inDoubt) ? '' : 'NOT'} IN (${IN_DOUBT})`)
-  if (status !== undefined) {
-    checkOneOf('status', status, STATUSES)
-    const runs = LIVE_STATUSES.some((live) => live === status)
-      ? `SELECT q.id, q.tenant FROM certeza.queue q WHERE ${LIVE_STATUS} = ?`
-      : 'SELECT run_id, tenant FROM certeza.run_ends WHERE status = ?'
-    where.add(`(r.id, r.tenant) IN (${runs})`, status)
-  }
-  return where
+  const query: RunQuery = { tenant: tenantFilter(tenant, filter.tenant) }
+  if (workflow !== undefined) query.workflow = checkName('workflow', workflow)
+  if (status !== undefined) query.status = checkOneOf('status', status, STATUSES)
+  if (key !== undefined) query.key = checkName('key', key)
+  if (parent !== undefined) query.parent = checkId('run', parent)
+  if (inDoubt !== undefined) query.inDoubt = checkFlag('inDoubt', inDoubt)
+  return query
 }

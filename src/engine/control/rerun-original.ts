@@ -30,7 +30,7 @@ export async function lockOriginal(sql: Sql, tenant: Confinement, id: string): P
     values,
   )
   const [row] = await sql.rows<Row>(
-    `SELECT r.id, r.tenant, workflow, version, input, priority, rule, key, shielded,
+    `SELECT r.id, r.tenant, r.workflow, version, input, priority, rule, key, shielded,
             parent_id AS "parentId", parent_step AS "parentStep", origin_id AS "originId",
             coalesce(scope, r.id) AS scope, coalesce(root_id, r.id) AS "rootId", e.status, e.error,
             (SELECT id FROM certeza.runs WHERE rerun_of = r.id) AS "rerunBy",

@@ -3,6 +3,4 @@ export const STATUSES = [...LIVE_STATUSES, 'completed', 'failed', 'cancelled'] a
 export type RunStatus = (typeof STATUSES)[number]
 
 /** SQL: the status of the run whose queue row is `q`. */
-export const LIVE_STATUS = `CASE WHEN q.paused IS NOT NULL THEN 'paused'
-  WHEN q.state = 'waiting' OR q.state = 'running' AND q.activity->>'idle' = 'true' THEN 'waiting'
-  WHEN q.state = 'running' THEN 'running' ELSE 'queued' END`
+export const LIVE_STATUS = 'certeza.live_status(q.state, q.paused, q.activity)'

@@ -1,7 +1,9 @@
 import { checkDate, checkOptions } from '../../core/options.ts'
 import type { Database } from '../../store/database.ts'
-import { Conditions } from '../../store/page.ts'
+import { routine } from '../../store/routine.ts'
 import { type Confinement, tenantFilter } from '../runs/locate.ts'
+import { CATCH_UP } from '../tallies/fold.ts'
+import { keptFrom, sumOf, totals, totalsFrom } from '../tallies/read.ts'
 
 export interface EffectStats {
   name: string
@@ -14,48 +16,77 @@ export interface EffectStats {
   duplicates: number
   /** Sends made under `repeatInDoubt`. */
   possibleDuplicates: number
-  /** From the first doubt to the evidence that settled it. Null until one has been settled. */
+  /** From the first doubt to the evidence that settled it, over the last 200 settled. Null if none was. */
   timeToResolveMs: { median: number; p95: number } | null
 }
 
 export interface StatsFilter {
   tenant?: string
-  /** Leaves out effects created earlier, unless they are unresolved. */
+  /**
+   * Leaves out effects created earlier, unless they are unresolved. It is rounded down to the
+   * minute; if over 2 days ago, to the hour; if over 35 days ago, to the day in UTC.
+   */
   since?: Date
 }
 
+const SAMPLE = 200
+
 export const UNRESOLVED = `e.state IN ('checking', 'needs_person')`
+
+/** SQL: rows of (tenant, name, checking, needs_person, oldest_ms), for each name with a doubt. */
+export const DOUBTS = `(
+  SELECT *, certeza.ms(certeza.now()) - certeza.ms((
+    SELECT doubted_at FROM certeza.effects e
+    WHERE e.tenant = open.tenant AND e.name = open.name AND ${UNRESOLVED} AND doubted_at IS NOT NULL
+    ORDER BY doubted_at LIMIT 1)) AS oldest_ms
+  FROM (SELECT tenant, name, ${sumOf('checking')} AS checking, ${sumOf('needs_person')} AS needs_person
+        FROM ${totals('effect')} t GROUP BY tenant, name) open
+  WHERE checking + needs_person > 0)`
+
+// Limited before it is filtered, so that old doubts settled in bulk cannot make it long.
+const lastSettled = (whose: string): string => `(
+  SELECT * FROM (
+    SELECT created_at, doubted_at, settled_at FROM certeza.effects
+    WHERE ${whose} AND name = named.name AND certainty <> 'unknown' AND settled_at >= certeza.at(from_ms)
+    ORDER BY settled_at DESC LIMIT ${SAMPLE}) latest
+  WHERE created_at >= certeza.at(from_ms))`
+
+const percentile = (fraction: number): string =>
+  `round(percentile_cont(${fraction}) WITHIN GROUP (ORDER BY date_part('epoch', settled_at - doubted_at) * 1000))`
+
+const TIME_TO_RESOLVE = `(
+  SELECT jsonb_build_object('median', ${percentile(0.5)}, 'p95', ${percentile(0.95)})
+  FROM (${lastSettled(`p ? 'tenant' AND tenant = p->>'tenant'`)} UNION ALL ${lastSettled(`NOT p ? 'tenant'`)}) sample
+  HAVING count(*) > 0)`
+
+export const readEffectStats = routine<{ tenant?: string; since?: number }, EffectStats[]>(
+  'effect_stats',
+  `DECLARE since bigint := coalesce(p->>'since', '0'); from_ms bigint := ${keptFrom('since')};
+   BEGIN
+     ${CATCH_UP};
+     RETURN (
+       SELECT coalesce(jsonb_agg(jsonb_build_object(
+         'name', name, 'runsClosed', runs_closed, 'confirmed', confirmed, 'unresolved', unresolved,
+         'oldestUnresolvedMs', oldest_ms, 'duplicates', duplicates, 'possibleDuplicates', repeats,
+         'timeToResolveMs', ${TIME_TO_RESOLVE}) ORDER BY name), '[]')
+       FROM (
+         SELECT name, ${['runs_closed', 'confirmed', 'unresolved', 'duplicates', 'repeats'].map((measure) => `${sumOf(measure)} AS ${measure}`)},
+                max(oldest_ms) AS oldest_ms
+         FROM (
+           SELECT name, measure, amount, NULL::bigint AS oldest_ms FROM ${totals('effect')} t WHERE from_ms = 0
+           UNION ALL SELECT name, measure, amount, NULL FROM ${totalsFrom('effect', 'from_ms')} t WHERE from_ms > 0
+           UNION ALL SELECT name, 'unresolved', (checking + needs_person)::bigint, oldest_ms FROM ${DOUBTS} d) facts
+         GROUP BY name) named);
+   END`,
+)
 
 export async function effectStats(
   database: Database,
-  tenant: Confinement,
+  confined: Confinement,
   filter: StatsFilter,
 ): Promise<EffectStats[]> {
   checkOptions('effects.stats', filter, ['tenant', 'since'])
-  const where = new Conditions()
-    .add('e.tenant = ?', tenantFilter(tenant, filter.tenant))
-    .add(
-      `e.created_at >= certeza.at(?) OR ${UNRESOLVED}`,
-      filter.since === undefined ? undefined : checkDate('since', filter.since),
-    )
-  const resolveMs = (fraction: number): string =>
-    `round(percentile_cont(${fraction}) WITHIN GROUP (ORDER BY resolve_ms))`
-  return database.read<EffectStats>(
-    `WITH chosen AS (
-       SELECT e.id, e.name, e.certainty, e.duplicates, e.repeats, CASE WHEN ${UNRESOLVED} THEN e.doubted_at END AS open_since,
-              CASE WHEN e.certainty <> 'unknown' THEN certeza.ms(e.settled_at) - certeza.ms(e.doubted_at) END AS resolve_ms
-       FROM certeza.effects e WHERE ${where}),
-     closed AS (
-       SELECT c.name, count(DISTINCT l.run_id) AS runs
-       FROM chosen c JOIN certeza.effect_links l ON l.effect_id = c.id JOIN certeza.run_ends r ON r.run_id = l.run_id
-       WHERE l.step <> '' GROUP BY c.name)
-     SELECT name, coalesce((SELECT runs FROM closed WHERE closed.name = chosen.name), 0) AS "runsClosed",
-            count(*) FILTER (WHERE certainty = 'confirmed') AS confirmed, count(open_since) AS unresolved,
-            certeza.ms(certeza.now()) - certeza.ms(min(open_since)) AS "oldestUnresolvedMs",
-            sum(duplicates) AS duplicates, sum(repeats) AS "possibleDuplicates",
-            CASE WHEN count(resolve_ms) > 0
-                 THEN jsonb_build_object('median', ${resolveMs(0.5)}, 'p95', ${resolveMs(0.95)}) END AS "timeToResolveMs"
-     FROM chosen GROUP BY name ORDER BY name`,
-    where.values,
-  )
+  const tenant = tenantFilter(confined, filter.tenant)
+  const since = filter.since === undefined ? undefined : checkDate('since', filter.since)
+  return database.patiently(() => database.call(readEffectStats, { tenant, since }))
 }

@@ -26,9 +26,9 @@ export const finishRuns = routine<Owned<{ items: Ending[] }>, FinishReceipt>(
   `DECLARE owned jsonb := ${ownJobs}(p); ids uuid[] := ${idsOf('owned')};
      run record; holder record; reports jsonb; coalesced uuid[]; woken jsonb := '[]';
    BEGIN
-     WITH gone AS (DELETE FROM certeza.queue WHERE id = ANY (ids) RETURNING id, tenant)
-     INSERT INTO certeza.run_ends (run_id, tenant, status, output, error, ended_at)
-     SELECT gone.id, gone.tenant, e.status, e.output, e.error, certeza.now()
+     WITH gone AS (DELETE FROM certeza.queue WHERE id = ANY (ids) RETURNING id, tenant, workflow, created_at)
+     INSERT INTO certeza.run_ends (run_id, tenant, workflow, created_at, status, output, error, ended_at)
+     SELECT gone.id, gone.tenant, gone.workflow, gone.created_at, e.status, e.output, e.error, certeza.now()
      FROM gone, jsonb_to_record(p #> ARRAY[gone.id::text, 'items', '0']) e (status text, output text, error jsonb);
 
      SELECT jsonb_agg(jsonb_build_object(

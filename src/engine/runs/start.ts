@@ -83,8 +83,8 @@ export const startRuns = routine<NewRun[], Absorbed>(
        SELECT id, tenant, workflow, version, input, priority, rule, key, "parentId", "parentStep",
               attached IS TRUE, shielded IS TRUE, scope, "rootId", "originId", "rerunOf", certeza.now()
        FROM wanted ON CONFLICT (id) DO NOTHING RETURNING id)
-     INSERT INTO certeza.queue (id, tenant, lane, priority, fence, state, due_at)
-     SELECT id, tenant, lane, priority, ("leaseMs" IS NOT NULL)::int,
+     INSERT INTO certeza.queue (id, tenant, lane, priority, workflow, created_at, fence, state, due_at)
+     SELECT id, tenant, lane, priority, workflow, certeza.now(), ("leaseMs" IS NOT NULL)::int,
             CASE WHEN "leaseMs" IS NOT NULL THEN 'running' WHEN held ? id::text THEN 'held'
                  WHEN certeza.at(at) > certeza.now() THEN 'scheduled' ELSE 'ready' END,
             greatest(certeza.at(at), certeza.now() + coalesce("leaseMs", 0) * interval '1 millisecond')

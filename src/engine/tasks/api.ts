@@ -3,17 +3,12 @@ import { CertezaError } from '../../core/errors.ts'
 import { checkName, checkOneOf, checkOptions } from '../../core/options.ts'
 import type { Database, Sql } from '../../store/database.ts'
 import type { Connection } from '../../store/driver.ts'
-import {
-  Conditions,
-  idCursor,
-  type Page,
-  type PageOptions,
-  pageLimit,
-  toPage,
-} from '../../store/page.ts'
+import { newestIds } from '../../store/newest.ts'
+import type { Page, PageOptions } from '../../store/page.ts'
 import { type Author, checkAuthor } from '../runs/author.ts'
 import { type Confinement, checkId, notFound, tenantFilter } from '../runs/locate.ts'
 import { type Closing, closeTask, OVERDUE } from './close.ts'
+import { STATUS, taskListing } from './listing.ts'
 
 const STATUSES = ['open', 'decided', 'withdrawn', 'expired'] as const
 
@@ -54,7 +49,6 @@ export interface Tasks {
   withdraw(id: string, options?: Author & { transaction?: Connection }): Promise<Task>
 }
 
-const STATUS = `CASE WHEN ${OVERDUE} THEN 'expired' ELSE status END`
 const SELECT = `SELECT id, tenant, run_id AS "runId", step, title, choices, payload, ${STATUS} AS status,
   choice, author AS by, note, CASE WHEN ${OVERDUE} THEN expires_at ELSE closed_at END AS at,
   created_at AS "createdAt", expires_at AS "expiresAt"
@@ -91,20 +85,18 @@ export function tasksOf(database: Database, tenant: Confinement): Tasks {
     async list(filter = {}) {
       checkOptions('tasks.list', filter, ['tenant', 'status', 'runId', 'limit', 'cursor'])
       const { status, runId } = filter
-      const limit = pageLimit(filter)
-      const where = new Conditions()
-        .add('tenant = ?', tenantFilter(tenant, filter.tenant))
-        .add('run_id = ?', runId === undefined ? undefined : checkId('run', runId))
-        .add('id < ?', idCursor(filter))
-      if (status !== undefined) {
-        const stored = status === 'expired' ? `IN ('open', ?)` : '= ?'
-        where.add(`status ${stored} AND ${STATUS} = ?`, checkOneOf('status', status, STATUSES))
+      const query = {
+        tenant: tenantFilter(tenant, filter.tenant),
+        runId: runId === undefined ? undefined : checkId('run', runId),
+        status: status === undefined ? undefined : checkOneOf('status', status, STATUSES),
       }
+      const { items, next } = await newestIds(database, taskListing, query, filter)
       const rows = await database.read<Task>(
-        `${SELECT} WHERE ${where} ORDER BY id DESC LIMIT ${limit + 1}`,
-        where.values,
+        `${SELECT} WHERE id = ANY ($1::uuid[]) ORDER BY created_at DESC, id DESC`,
+        [items],
       )
-      return toPage(rows.map(decoded), limit, ({ id }) => id)
+      // One may have been closed between the two reads.
+      return { items: rows.filter((row) => !status || row.status === status).map(decoded), next }
     },
 
     async decide(id, decision) {

@@ -5,6 +5,7 @@ import { isContention } from '../../store/faults.ts'
 import type { RunHost } from '../context/host.ts'
 import { type SweepCursor, sweepRuns } from '../control/retention.ts'
 import { fireSchedules } from '../schedules/fire.ts'
+import { foldTallies } from '../tallies/fold.ts'
 import type { Claimer } from './claimer.ts'
 import type { Holdings } from './holdings.ts'
 import { Reaping } from './reaping.ts'
@@ -12,6 +13,7 @@ import { Repeater } from './repeater.ts'
 import { type Presence, tick } from './tick.ts'
 
 const POLL_MS = 500
+const FOLD_MS = 2000
 const FROM_THE_START: SweepCursor = { at: 0, id: '00000000-0000-0000-0000-000000000000' }
 
 interface Charge {
@@ -32,7 +34,8 @@ export class Upkeep {
   readonly #renewals = this.#repeat(() => this.#renew())
   readonly #sweeps = this.#repeat(() => this.#sweep())
   readonly #firings = this.#repeat(() => this.#fire())
-  readonly #chores = [this.#ticks, this.#renewals, this.#sweeps, this.#firings]
+  readonly #folds = this.#repeat(() => this.#fold())
+  readonly #chores = [this.#ticks, this.#renewals, this.#sweeps, this.#firings, this.#folds]
   #watch: NodeJS.Timeout | undefined
   #presentAt = Number.NEGATIVE_INFINITY
   #polledAt = Number.NEGATIVE_INFINITY
@@ -56,6 +59,7 @@ export class Upkeep {
     const { database, leaseMs } = this.#host
     this.#ticks.runIn(await database.patiently(() => this.#tick()))
     this.#renewals.runIn(0)
+    this.#folds.runIn(FOLD_MS)
     if (this.#charge.retentionMs !== undefined) this.#sweeps.runIn(0)
     // Asks nothing of the database, so steps are aborted on time even when it is out of reach.
     this.#watch = setInterval(
@@ -122,6 +126,10 @@ export class Upkeep {
   async #renew(): Promise<number> {
     await Promise.all([this.#charge.holdings.renew(), this.#host.lines.renew()])
     return Math.min(POLL_MS, this.#host.leaseMs / 8)
+  }
+
+  async #fold(): Promise<number> {
+    return (await this.#host.database.call(foldTallies, { least: 1 })) ? 0 : FOLD_MS
   }
 
   async #sweep(): Promise<number> {

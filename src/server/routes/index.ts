@@ -1,5 +1,6 @@
 import { serverMigrations } from '../migrations.ts'
 import type { Module } from '../module.ts'
+import { overviewRoutes } from '../overview/routes.ts'
 import type { Route } from '../route.ts'
 import { sweepExpired } from '../sweeping.ts'
 import { capacityRoutes } from './capacities.ts'
@@ -16,6 +17,7 @@ const service: Module = {
   name: 'server',
   migrations: serverMigrations,
   routes: [
+    ...overviewRoutes,
     ...runRoutes,
     ...effectRoutes,
     ...taskRoutes,

@@ -65,6 +65,8 @@ export const runRoutes: Route[] = [
       key: Name.optional(),
       parent: Id.optional(),
       inDoubt: Flag.optional(),
+      since: Instant.optional().meta({ description: 'Created at this time or later' }),
+      until: Instant.optional().meta({ description: 'Created before this time' }),
     }),
     response: pageOf(Run),
     handle: async ({ client, query }) => mapPage(await client.runs.list(query), shown),

@@ -1,7 +1,10 @@
+import { tallyTables } from './001-tallies.ts'
+
 // There are no foreign keys: each would cost the hot path a lookup and a lock per row. Columns
 // that hold a user's value (input, output, value, result, payload) are text from the value codec.
 // An index whose predicate is always true (`WHERE tenant IS NOT NULL`) has it so that only a query
 // on its first column can use it: planned on an empty table, a lookup by id would walk all of it.
+// The indexes that end in (created_at, id) are walked by lists: see ../newest.ts.
 export const engineTables = `
 -- All time is read here, so that certeza/testing can move it. Whole milliseconds, as in JavaScript.
 CREATE FUNCTION certeza.now() RETURNS timestamptz LANGUAGE sql STABLE
@@ -10,6 +13,10 @@ CREATE FUNCTION certeza.ms(at timestamptz) RETURNS bigint LANGUAGE sql STABLE
   RETURN (extract(epoch FROM at) * 1000)::bigint;
 CREATE FUNCTION certeza.at(ms bigint) RETURNS timestamptz LANGUAGE sql STABLE
   RETURN to_timestamp(ms / 1000) + ms % 1000 * interval '1 millisecond';
+CREATE FUNCTION certeza.live_status(state text, paused jsonb, activity jsonb) RETURNS text LANGUAGE sql IMMUTABLE
+  RETURN CASE WHEN paused IS NOT NULL THEN 'paused'
+              WHEN state = 'waiting' OR state = 'running' AND activity->>'idle' = 'true' THEN 'waiting'
+              WHEN state = 'running' THEN 'running' ELSE 'queued' END;
 
 CREATE TABLE certeza.runs (
   id uuid PRIMARY KEY,
@@ -30,10 +37,9 @@ CREATE TABLE certeza.runs (
   rerun_of uuid,
   created_at timestamptz NOT NULL
 );
-CREATE INDEX runs_by_tenant ON certeza.runs (tenant, id) WHERE tenant IS NOT NULL;
-CREATE INDEX runs_by_workflow ON certeza.runs (workflow, tenant, id) WHERE workflow IS NOT NULL;
-CREATE INDEX runs_by_key ON certeza.runs (key, id) WHERE key IS NOT NULL;
-CREATE INDEX runs_by_parent ON certeza.runs (parent_id, id) WHERE parent_id IS NOT NULL;
+CREATE INDEX runs_listed ON certeza.runs (tenant, workflow, created_at, id) WHERE tenant IS NOT NULL;
+CREATE INDEX runs_by_key ON certeza.runs (key, tenant, created_at, id) WHERE key IS NOT NULL;
+CREATE INDEX runs_by_parent ON certeza.runs (parent_id, tenant, created_at, id) WHERE parent_id IS NOT NULL;
 CREATE INDEX runs_by_scope ON certeza.runs (scope) WHERE scope IS NOT NULL;
 CREATE INDEX runs_by_root ON certeza.runs (root_id) WHERE root_id IS NOT NULL;
 CREATE UNIQUE INDEX runs_by_rerun ON certeza.runs (rerun_of) WHERE rerun_of IS NOT NULL;
@@ -45,10 +51,12 @@ CREATE TABLE certeza.run_ends (
   status text NOT NULL,
   output text,
   error jsonb,
-  ended_at timestamptz NOT NULL
+  ended_at timestamptz NOT NULL,
+  workflow text COLLATE "C" NOT NULL,    -- the run's, as is created_at
+  created_at timestamptz NOT NULL
 );
 CREATE INDEX run_ends_by_time ON certeza.run_ends (ended_at, run_id) WHERE ended_at IS NOT NULL;
-CREATE INDEX run_ends_short ON certeza.run_ends (status, tenant, run_id) WHERE status <> 'completed';
+CREATE INDEX run_ends_listed ON certeza.run_ends (status, tenant, workflow, created_at, run_id) WHERE status IS NOT NULL;
 
 CREATE TABLE certeza.run_keys (
   tenant text COLLATE "C",
@@ -76,7 +84,9 @@ CREATE TABLE certeza.queue (
   children int NOT NULL DEFAULT 0,       -- children that it is parked on
   cancelled boolean NOT NULL DEFAULT false,
   paused jsonb,                          -- the cause
-  activity jsonb                         -- what it waits for and which steps are in flight
+  activity jsonb,                        -- what it waits for and which steps are in flight
+  workflow text COLLATE "C",             -- the run's, as is created_at; null for an effect
+  created_at timestamptz
 ) WITH (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_cost_delay = 0);
 CREATE INDEX queue_ready ON certeza.queue (lane, tenant, priority DESC, arrival, due_at)
   WHERE state = 'ready' AND paused IS NULL;
@@ -84,6 +94,10 @@ CREATE INDEX queue_suspects ON certeza.queue (lane, arrival) WHERE state = 'susp
 CREATE INDEX queue_timers ON certeza.queue (due_at)
   WHERE state IN ('scheduled', 'waiting') AND due_at IS NOT NULL;
 CREATE INDEX queue_leases ON certeza.queue (due_at) WHERE state = 'running' AND due_at IS NOT NULL;
+CREATE INDEX queue_listed ON certeza.queue (certeza.live_status(state, paused, activity), tenant, workflow, created_at, id)
+  WHERE workflow IS NOT NULL;
+CREATE INDEX queue_backlog ON certeza.queue (workflow, tenant, due_at)
+  WHERE workflow IS NOT NULL AND state IN ('ready', 'suspect') AND paused IS NULL;
 
 CREATE TABLE certeza.workers (
   id uuid PRIMARY KEY,
@@ -151,9 +165,12 @@ CREATE TABLE certeza.effects (
   settled_at timestamptz,
   UNIQUE (intent, tenant, generation)
 );
-CREATE INDEX effects_by_tenant ON certeza.effects (tenant, id) WHERE tenant IS NOT NULL;
-CREATE INDEX effects_unconfirmed ON certeza.effects (certainty, tenant, id) WHERE certainty <> 'confirmed';
-CREATE INDEX effects_unresolved ON certeza.effects (tenant, id) WHERE state IN ('checking', 'needs_person');
+CREATE INDEX effects_listed ON certeza.effects (tenant, name, certainty, state, created_at, id) WHERE tenant IS NOT NULL;
+CREATE INDEX effects_unresolved ON certeza.effects (tenant, name, doubted_at) WHERE state IN ('checking', 'needs_person');
+CREATE INDEX effects_settled ON certeza.effects (name, settled_at) INCLUDE (created_at, doubted_at)
+  WHERE certainty <> 'unknown' AND settled_at IS NOT NULL;
+CREATE INDEX effects_settled_by_tenant ON certeza.effects (tenant, name, settled_at) INCLUDE (created_at, doubted_at)
+  WHERE certainty <> 'unknown' AND settled_at IS NOT NULL;
 
 CREATE TABLE certeza.effect_links (
   run_id uuid,
@@ -184,7 +201,8 @@ CREATE TABLE certeza.tasks (
   expires_at timestamptz,
   closed_at timestamptz
 );
-CREATE INDEX tasks_by_status ON certeza.tasks (status, tenant, id) WHERE status IS NOT NULL;
+CREATE INDEX tasks_listed ON certeza.tasks (tenant, status, created_at, id) WHERE tenant IS NOT NULL;
+CREATE INDEX tasks_expiring ON certeza.tasks (expires_at) WHERE status = 'open' AND expires_at IS NOT NULL;
 CREATE INDEX tasks_by_run ON certeza.tasks (run_id);
 
 -- Capacities are shared by all tenants: a provider has one limit, whoever calls it.
@@ -250,4 +268,5 @@ CREATE TABLE certeza.definitions (
   author text,
   created_at timestamptz NOT NULL,
   PRIMARY KEY (tenant, kind, name, version)
-)`
+);
+${tallyTables}`
