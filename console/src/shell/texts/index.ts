@@ -1,0 +1,5 @@
+import { defineTexts } from '../../i18n/texts.ts'
+import { en } from './en.ts'
+import { es } from './es.ts'
+
+export const t = defineTexts('shell', { en, es })

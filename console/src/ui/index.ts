@@ -1,0 +1,51 @@
+export { type Action, useAction } from '../api/action.ts'
+export { type Api, apiUrl } from '../api/client.ts'
+export { Problem } from '../api/problem.ts'
+export { type Paged, useGet, usePaged } from '../api/reads.ts'
+export { type Role, useCan, useSession, useTenant } from '../api/session.ts'
+export type { Body, Item, Query, Reply, Schema } from '../api/types.ts'
+export {
+  formatDate,
+  formatDuration,
+  formatList,
+  formatName,
+  formatNumber,
+  formatRelative,
+} from '../i18n/format.ts'
+export { language, locale, useLanguage } from '../i18n/language.ts'
+export { defineTexts } from '../i18n/texts.ts'
+export type { Feature } from '../shell/feature.ts'
+export { ActionButton, ActionDialog, Allowed, Dialog } from './actions.tsx'
+export {
+  Badge,
+  CERTAINTY_LOOKS,
+  type Certainty,
+  CertaintyBadge,
+  certaintyLabel,
+  type Look,
+  Medallion,
+  type RunStatus,
+  STATUS_LOOKS,
+  StatusBadge,
+  statusLabel,
+  type Tone,
+} from './badge.tsx'
+export { CopyableId, CopyButton, shortId } from './copy.tsx'
+export { blankOf } from './form/shape.ts'
+export { ValueForm } from './form/value-form.tsx'
+export { type Destination, PlainLink, TextLink } from './link.tsx'
+export { type Filters, oneOf, type Place, useFilters, useGo, useParam } from './location.ts'
+export { Notice, toast } from './notice.tsx'
+export { Card, EmptyState, LinkTabs, PageHeader } from './page.tsx'
+export {
+  fieldError,
+  Loaded,
+  Loading,
+  ProblemNotice,
+  problemText,
+  toastProblem,
+} from './problem.tsx'
+export { type Column, DataTable, PagedTable, Pager } from './table.tsx'
+export { t as common } from './texts/index.ts'
+export { RelativeTime, Time, useNow } from './time.tsx'
+export { type Fact, Facts, ValueView } from './value.tsx'

@@ -1,0 +1,17 @@
+import { defineConfig } from 'vite'
+
+export default defineConfig({
+  // The server may be mounted under any prefix, which it writes into <base>.
+  base: './',
+  logLevel: 'warn',
+  build: {
+    outDir: '../dist/console',
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 800,
+    license: { fileName: 'licenses.md' },
+    // "use client" in a library means nothing without server components.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
+  },
+})

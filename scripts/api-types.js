@@ -1,0 +1,11 @@
+// Writes the console's types for the API, from the OpenAPI document of every route that is served.
+import { writeFileSync } from 'node:fs'
+import openapiTypes, { astToString } from 'openapi-typescript'
+import { modules } from '../src/cli/modules.ts'
+import { openApiDocument } from '../src/server/openapi.ts'
+import { routesOf } from '../src/server/routes/index.ts'
+
+// A request may leave out a field that has a default.
+const options = { defaultNonNullable: false }
+const types = await openapiTypes(openApiDocument(routesOf(modules())), options)
+writeFileSync(new URL('../console/src/api/openapi.d.ts', import.meta.url), astToString(types))
