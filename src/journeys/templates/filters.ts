@@ -42,8 +42,11 @@ function readMoment(call: Call, value: unknown): { at: Date; timeZone: string } 
   const parts = typeof value === 'string' ? DATE.exec(value) : null
   if (!parts) return undefined
   const [written, time, , , zone] = parts
-  const at = new Date(time && !zone ? `${written}Z` : written)
+  // Noon, as patterns go through the host's zone and can be an hour out when its clocks change.
+  const at = new Date(`${written}${time ? '' : 'T12:00'}${zone ? '' : 'Z'}`)
   if (Number.isNaN(at.getTime())) return undefined
+  // Date reads 31 February as 3 March.
+  if (!zone && !at.toISOString().startsWith(written.slice(0, 10))) return undefined
   return { at, timeZone: zone ? formattingOf(call).timeZone : 'UTC' }
 }
 
@@ -73,12 +76,11 @@ function date(this: Call, value: unknown, style: unknown = 'long'): unknown {
   }
   const moment = readMoment(this, value)
   if (!moment) return value
-  const { locale } = formattingOf(this)
-  return (builtIn.date as Handler).call(this, moment.at, style, moment.timeZone, locale)
+  return (builtIn.date as Handler).call(this, moment.at, style, moment.timeZone)
 }
 
 function time(this: Call, value: unknown): unknown {
-  return formatMoment(this, value, { timeStyle: 'short' })
+  return String(value).includes('T') ? formatMoment(this, value, { timeStyle: 'short' }) : value
 }
 
 function number(this: Call, value: unknown, decimals?: number): unknown {

@@ -114,7 +114,8 @@ export function fill(source: string, { scope, formatting, trusted }: Setting): F
   // Counted rather than timed, so that a busy machine never fails a sound message.
   const operate = budget(MOST_OPERATIONS, `it takes more than ${MOST_OPERATIONS} operations`)
   const limits = { liquid, renderLimit: { check: () => operate() } }
-  const context = new Context(scope, liquid.options, { sync: true }, limits as never)
+  const options = { ...liquid.options, locale: formatting.locale }
+  const context = new Context(scope, options, { sync: true }, limits as never)
   context.setRegister('formatting', formatting)
   const emitter = { write, buffer: '' }
   explained(() => toValueSync(liquid.renderer.renderTemplates(templates, context, emitter)))
