@@ -1,5 +1,6 @@
 import { pino } from 'pino'
 import { CertezaError, toError } from '../core/errors.ts'
+import { errorType } from '../core/spans.ts'
 
 type Level = (fields: object, message: string) => void
 
@@ -18,10 +19,12 @@ export function quietLogger(): Logger {
 export function loggable(thrown: unknown): object {
   const error = toError(thrown)
   const isOutage = error instanceof CertezaError && /_unavailable$|^schema/.test(error.code)
-  const stack = error.stack?.slice(error.stack.indexOf(error.message) + error.message.length)
+  const messageAt = error.stack?.indexOf(error.message) ?? -1
+  // If the message has been changed, there is no telling where the stack's own copy of it ends.
+  const stack = messageAt < 0 ? '' : error.stack?.slice(messageAt + error.message.length)
   return {
-    type: error.name,
+    type: errorType(error),
     code: Object(error).code,
-    ...(isOutage ? { message: error.message } : { stack: stack?.match(/(?<=^ {4}at ).+/gm) }),
+    ...(isOutage ? { message: error.message } : { stack: stack?.match(/(?<=^ {4}at ).+/gm) ?? [] }),
   }
 }

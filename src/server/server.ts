@@ -1,15 +1,13 @@
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { getRequestListener } from '@hono/node-server'
 import { CertezaError } from '../core/errors.ts'
 import { checkFunction, checkOptions, invalidOption } from '../core/options.ts'
-import type { Core } from '../engine/core.ts'
 import { AddressGuard } from '../engine/effects/guard.ts'
 import { coreOf, engineOf } from '../engine/engine.ts'
 import type { Client } from '../index.ts'
 import { migrate } from '../store/migrate.ts'
 import { Access } from './access/access.ts'
-import { createApp } from './http/app.ts'
-import { Problem } from './http/problem.ts'
+import { createHandler } from './http/app.ts'
+import { listenerOf } from './http/mounting.ts'
 import { type Logger, quietLogger } from './log.ts'
 import type { Host, Module, Parts } from './module.ts'
 import { allModules, routesOf } from './routes/index.ts'
@@ -82,10 +80,13 @@ export async function createServer(options: ServerOptions): Promise<Server> {
     }
   } catch (error) {
     await close()
+    await host.access.forgetNewAdminKey()
     throw error
   }
+  const handler = createHandler(host, core)
   return {
-    ...handlers(host, core),
+    fetch: handler,
+    listener: listenerOf(handler),
     newAdminKey: host.access.newAdminKey,
     async signInLink(baseUrl = host.publicUrl) {
       if (baseUrl === undefined) throw invalidOption('baseUrl', baseUrl, 'it, or set publicUrl')
@@ -93,26 +94,6 @@ export async function createServer(options: ServerOptions): Promise<Server> {
       return `${baseUrl.replace(/\/+$/, '')}/sign-in#${await host.access.newLinkToken()}`
     },
     close,
-  }
-}
-
-function handlers(host: Host, core: Core): Pick<Server, 'fetch' | 'listener'> {
-  const app = createApp(host, core)
-  const fetch: Server['fetch'] = async (request, env) => app.fetch(request, env)
-  const listen = getRequestListener(fetch, {
-    overrideGlobalObjects: false,
-    errorHandler: () =>
-      new Problem('malformed', "The request's URL or Host is not valid.").toResponse(),
-  })
-  return {
-    fetch,
-    listener(request: IncomingMessage & { body?: unknown; rawBody?: Buffer }, response) {
-      // An app's express.json() has read the body before the request gets here.
-      if (request.readableEnded && request.body !== undefined) {
-        request.rawBody ??= Buffer.from(JSON.stringify(request.body))
-      }
-      void listen(request, response)
-    },
   }
 }
 
@@ -155,5 +136,7 @@ function checkServerOptions(options: ServerOptions): void {
   ) {
     throw invalidOption('publicUrl', publicUrl, 'a URL such as https://certeza.example.com')
   }
-  if (logger !== undefined) checkFunction('logger.info', logger?.info)
+  for (const level of ['info', 'warn', 'error'] as const) {
+    if (logger !== undefined) checkFunction(`logger.${level}`, logger?.[level])
+  }
 }

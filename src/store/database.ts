@@ -5,6 +5,7 @@ import { callRoutine } from './call.ts'
 import type { Connection, Driver } from './driver.ts'
 import { isContention, isOutage, repeatDelayMs } from './faults.ts'
 import { Hints, type Topic } from './hints.ts'
+import { type Notice, Notices } from './notices.ts'
 import type { Routine } from './routine.ts'
 
 /** Runs the engine's own SQL, in which `certeza.` stands for the configured schema. */
@@ -13,6 +14,8 @@ export interface Sql {
   call<Argument, Result>(routine: Routine<Argument, Result>, argument: Argument): Promise<Result>
   /** Published once what has been written is committed. */
   hint(topic: Topic, ids?: string[]): Promise<void> | void
+  /** Published after the commit too, to this process alone. */
+  tell(notice: Notice): void
 }
 
 /** How long a caller's request waits for a database that is away, before it fails. */
@@ -30,6 +33,7 @@ const IMPATIENT_LOCK_TIMEOUT_MS = 20
 export class Database implements Sql {
   readonly schema: string
   readonly hints: Hints
+  readonly notices = new Notices()
   /** When, on the monotonic clock, the database was last found to be away. */
   lastOutageAt = Number.NEGATIVE_INFINITY
   /** For work that has met a held row before, and should not sit on a connection waiting for it. */
@@ -38,6 +42,7 @@ export class Database implements Sql {
     call: (routine, argument) =>
       callRoutine(this.#query, routine, argument, IMPATIENT_LOCK_TIMEOUT_MS),
     hint: (topic, ids) => this.hint(topic, ids),
+    tell: (notice) => this.tell(notice),
   }
   readonly #driver: Driver
   readonly #onError: (error: unknown) => void
@@ -62,6 +67,10 @@ export class Database implements Sql {
 
   hint(topic: Topic, ids: string[] = []): void {
     this.hints.publish(topic, ids)
+  }
+
+  tell(notice: Notice): void {
+    this.notices.publish(notice)
   }
 
   /** A read that outlasts a dropped connection. */
@@ -151,6 +160,7 @@ export class Database implements Sql {
     this.#checkOpen()
     const session = await this.#driver.session(lengthy)
     const hints: [Topic, string[]][] = []
+    const notices: Notice[] = []
     let open = true
     let failed = false
     const connection: Connection = {
@@ -162,7 +172,7 @@ export class Database implements Sql {
         })
       },
     }
-    const sql = this.#bind(connection, (topic, ids = []) => void hints.push([topic, ids]))
+    const sql = this.#bind(connection, (topic, ids = []) => void hints.push([topic, ids]), notices)
     this.#opened.set(connection, sql)
     let broken = false
     try {
@@ -172,6 +182,7 @@ export class Database implements Sql {
       // After an error that `work` caught, a bare COMMIT would roll back and report success.
       await session.query(failed ? 'SELECT 1; COMMIT' : 'COMMIT')
       for (const [topic, ids] of hints) this.hint(topic, ids)
+      for (const notice of notices) this.tell(notice)
       return result
     } catch (error) {
       open = false
@@ -184,13 +195,15 @@ export class Database implements Sql {
     }
   }
 
-  #bind(connection: Connection, hint: Sql['hint']): Sql {
+  /** Nobody sees a caller's own transaction commit, so by default its notices go untold. */
+  #bind(connection: Connection, hint: Sql['hint'], notices?: Notice[]): Sql {
     const query: Connection['query'] = (text, values) =>
       connection.query(this.#qualify(text), values)
     return {
       rows: async <Row>(text: string, values?: unknown[]) => (await query<Row>(text, values)).rows,
       call: (routine, argument) => callRoutine(query, routine, argument),
       hint,
+      tell: (notice) => void notices?.push(notice),
     }
   }
 

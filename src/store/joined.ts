@@ -8,6 +8,7 @@ export function joined(database: Database, connection: Connection): Database {
     ...sql,
     schema: database.schema,
     hints: database.hints,
+    notices: database.notices,
     lastOutageAt: database.lastOutageAt,
     impatient: sql,
     read: sql.rows,

@@ -4,7 +4,7 @@
 // So every combination of filters is as cheap as the next, with no index of its own.
 import { isId } from '../core/ids.ts'
 import type { Database } from './database.ts'
-import { badCursor, type Page, type PageOptions, pageLimit, toPage } from './page.ts'
+import { badCursor, fittingLimit, type Page, type PageOptions, pageLimit, toPage } from './page.ts'
 import type { Routine } from './routine.ts'
 
 type Place = [createdAt: number, id: string]
@@ -85,10 +85,11 @@ export const pageOf = (rows: string): string => `(
   SELECT coalesce(jsonb_agg(jsonb_build_array(certeza.ms(created_at), id) ORDER BY created_at DESC, id DESC), '[]')
   FROM (SELECT * FROM (${rows}) q WHERE ${inWindow('id')} ORDER BY created_at DESC, id DESC LIMIT ${LIMIT}) page)`
 
-/** The ids of one page, of rows created from `since` and before `until`. */
+/** The ids of one page, of rows created from `since` and before `until`. `bytes` is SQL for the size of the row `asked.id`. */
 export async function newestIds<Filter>(
   database: Database,
   listing: Listing<Filter>,
+  bytes: string,
   filter: Filter,
   page: PageOptions,
   { since = 0, until = END_OF_TIME }: { since?: number; until?: number } = {},
@@ -99,7 +100,9 @@ export async function newestIds<Filter>(
   const places = await database.patiently(() =>
     database.call(listing, { ...filter, limit: limit + 1, since, before }),
   )
-  const { items, next } = toPage(places, limit, (place) => place.join('_'))
+  const sizes = `SELECT n, ${bytes} AS bytes FROM unnest($1::uuid[]) WITH ORDINALITY asked (id, n)`
+  const fitting = await fittingLimit(database, limit, sizes, [places.map(([, id]) => id)])
+  const { items, next } = toPage(places, fitting, (place) => place.join('_'))
   return { items: items.map(([, id]) => id), next }
 }
 

@@ -1,8 +1,9 @@
 import { isId } from '../core/ids.ts'
 import { checkInteger, invalidOption } from '../core/options.ts'
+import type { Database } from './database.ts'
 
 export interface PageOptions {
-  /** At most this many items. Default 100, at most 1000. */
+  /** At most this many items. Default 100, at most 1000. A page of large values has fewer. */
   limit?: number
   /** The `next` of the page before. */
   cursor?: string | null
@@ -23,6 +24,24 @@ export function toPage<Row>(rows: Row[], limit: number, cursorOf: (row: Row) => 
   const items = rows.slice(0, limit)
   const last = items.at(-1)
   return { items, next: rows.length > limit && last ? cursorOf(last) : null }
+}
+
+/** How much of users' values a page holds. One item always fits. */
+export const PAGE_BYTES = 8_000_000
+
+/** `limit`, or as many of the rows as fit a page. `sizes` selects their `bytes`, and `n` for their order. */
+export async function fittingLimit(
+  database: Database,
+  limit: number,
+  sizes: string,
+  values: unknown[],
+): Promise<number> {
+  const [over] = await database.read<{ n: number }>(
+    `SELECT n FROM (SELECT n, sum(bytes) OVER (ORDER BY n) AS reach FROM (${sizes}) sizes) running
+     WHERE reach > ${PAGE_BYTES} ORDER BY n LIMIT 1`,
+    values,
+  )
+  return over ? Math.min(limit, over.n - 1) : limit
 }
 
 export function badCursor(cursor: unknown): Error {

@@ -1,7 +1,10 @@
 import { describeMs } from '../../core/duration.ts'
 import { CertezaError, toError } from '../../core/errors.ts'
 import { storableText } from '../../core/options.ts'
+import { NoCapacity } from '../../core/refusals.ts'
+import { errorType, inSpan, type SpanEnding } from '../../core/spans.ts'
 import type { StepInFlight } from '../queue/activity.ts'
+import { workflowOf } from '../queue/lanes.ts'
 import type { Flight, Operation, Stage } from './operation.ts'
 import type { StepContext } from './types.ts'
 
@@ -20,18 +23,31 @@ export function runAttempt(
   attempt: number,
   limits: Limits,
 ): Promise<Result> {
-  const ended = new Promise<Result>((end) => {
-    void new Attempt(stage, { step, attempt, startedAt: stage.host.clock.now() }, end).run(
-      work,
-      limits,
-    )
-  })
+  const { id, tenant, lane } = stage.job
+  const workflow = workflowOf(lane)
+  const facts = {
+    'certeza.tenant': tenant,
+    'certeza.workflow': workflow,
+    'certeza.run.id': id,
+    'certeza.step': step,
+    'certeza.attempt': attempt,
+  }
+  const report = { step, attempt, startedAt: stage.host.clock.now() }
+  const begin = (): Promise<Result> =>
+    new Promise((end) => void new Attempt(stage, report, end).run(work, limits))
+  const ended = inSpan(`step ${workflow}`, facts, begin, endingOf)
   const { afterWork } = stage.host
   if (!afterWork) return ended
   return ended.then(async (result) => {
     const error = await afterWork(step)
     return error ? { error } : result
   })
+}
+
+function endingOf(result: Result): SpanEnding {
+  if ('value' in result) return { outcome: 'completed' }
+  if (result.error instanceof NoCapacity) return { outcome: 'deferred' }
+  return { outcome: 'failed', failure: errorType(result.error) }
 }
 
 class Attempt implements Flight {

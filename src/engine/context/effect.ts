@@ -92,12 +92,10 @@ async function firstAttempt(
 ): Promise<void> {
   const { step, stage } = operation
   const { settler } = stage.host
+  const { id: runId, tenant } = stage.job
   const sent = stage.halted
     ? neverSent(1, true)
-    : await settler.send(
-        { effect, key: id, tenant: stage.job.tenant, input, lease, budgetFrom, step },
-        1,
-      )
+    : await settler.send({ effect, key: id, tenant, input, lease, budgetFrom, runId, step }, 1)
   if (!(await confirm(operation, id, sent))) await settler.drive(lease, sent)
 }
 

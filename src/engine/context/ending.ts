@@ -1,9 +1,11 @@
 import { encode } from '../../core/codec.ts'
+import { errorType } from '../../core/spans.ts'
 import { storeError } from '../../core/stored-error.ts'
 import { disarm } from '../control/cancel.ts'
 import { outcomeOf } from '../journal/messages.ts'
 import { ownJobs } from '../queue/own.ts'
 import { announceFinish, cancelledEnding, type Ending, finishRuns } from '../runs/finish.ts'
+import { runNotice } from '../runs/notices.ts'
 import type { Operation, Stage } from './operation.ts'
 import { topic } from './waits.ts'
 
@@ -30,8 +32,11 @@ export async function commitEnding(
   // A cancelled run ends as cancelled whatever its code makes of it; a failed cleanup is the cause.
   const cause = given.error?.name === 'Cancelled' ? undefined : (given.error ?? undefined)
   const ending = job.cancelled ? cancelledEnding(id, cause) : given
+  const failure = ending.status === 'failed' && ending.error
+  const notice = failure && runNotice(job, 'failed', errorType(failure))
   if (!looseEnds) {
     await outbox.write(writers.finish, ending, ending.output?.length)
+    if (notice) database.tell(notice)
     return
   }
   await outbox.sent()
@@ -40,6 +45,7 @@ export async function commitEnding(
       if (!(id in (await sql.call(ownJobs, { [id]: { fence } })))) return
       await disarm(sql, [id], 'ended')
       await announceFinish(sql, await sql.call(finishRuns, { [id]: { fence, items: [ending] } }))
+      if (notice) sql.tell(notice)
     }),
   )
 }

@@ -1,6 +1,6 @@
 import type { Encoded } from '../../core/codec.ts'
 import type { Database } from '../../store/database.ts'
-import { badCursor, type Page, type PageOptions, pageLimit } from '../../store/page.ts'
+import { badCursor, PAGE_BYTES, type Page, type PageOptions, pageLimit } from '../../store/page.ts'
 import type { EntryKind } from '../journal/entries.ts'
 import type { Message } from '../journal/messages.ts'
 
@@ -17,7 +17,6 @@ type Row = HistoryRow & { source: number; seq: number; more: boolean }
 
 const MESSAGES = 1
 const JOURNAL = 2
-const PAGE_BYTES = 8_000_000
 
 // Messages and entries are each committed in the order of their numbers, and not always of their
 // times. So each keeps its own order in the merge, and a cursor is a number in each: an event that

@@ -22,6 +22,9 @@ export interface RunFilter extends PageOptions {
   until?: Date
 }
 
+const BYTES = `(SELECT octet_length(input) FROM certeza.runs WHERE id = asked.id)
+  + coalesce((SELECT octet_length(output) FROM certeza.run_ends WHERE run_id = asked.id), 0)`
+
 export async function listRuns(
   database: Database,
   tenant: Confinement,
@@ -46,7 +49,7 @@ export async function listRuns(
     until: until === undefined ? undefined : checkDate('until', until),
   }
   const asked = { ...query, sources: sourcesOf(query) }
-  const { items, next } = await newestIds(database, runListing, asked, filter, created)
+  const { items, next } = await newestIds(database, runListing, BYTES, asked, filter, created)
   const runs = await database.patiently(() => runInfos(database, items))
   // One may have moved on between the two reads.
   return { items: runs.filter((run) => status === undefined || run.status === status), next }

@@ -6,6 +6,7 @@ import type { Ownership } from '../queue/own.ts'
 import { parkJobs } from '../queue/park.ts'
 import type { Author } from '../runs/author.ts'
 import { type Confinement, lockLiveRun } from '../runs/locate.ts'
+import { type NoticedRun, runNotice } from '../runs/notices.ts'
 
 export type PauseCause = 'Requested' | 'ReplayMismatch' | 'IntentMismatch' | 'CrashLoop' | 'Stalled'
 
@@ -33,13 +34,16 @@ export async function pauseRun(
 /** The run's owner found that it cannot go on, and gives it up. */
 export function pauseOwned(
   database: Database,
-  { id, fence }: Ownership,
+  run: Ownership & NoticedRun,
   pause: Pause,
 ): Promise<void> {
+  const { id, fence } = run
   return database.persist(() =>
     database.transaction(async (sql) => {
       const { revisions } = await sql.call(parkJobs, { [id]: { fence, items: [{}] } })
-      if (id in revisions) await markPaused(sql, id, pause)
+      if (!(id in revisions)) return
+      await markPaused(sql, id, pause)
+      sql.tell(runNotice(run, 'paused', pause.cause))
     }),
   )
 }

@@ -42,13 +42,16 @@ const effectListing: Listing<EffectQuery> = routine(
    END`,
 )
 
+const BYTES = `(SELECT octet_length(input) + coalesce(octet_length(asked), 0) + coalesce(octet_length(result), 0)
+  FROM certeza.effects WHERE id = asked.id)`
+
 export async function listEffects(
   database: Database,
   tenant: Confinement,
   filter: EffectFilter,
 ): Promise<Page<EffectRecord>> {
   const query = queryOf(tenant, filter)
-  const { items, next } = await newestIds(database, effectListing, query, filter)
+  const { items, next } = await newestIds(database, effectListing, BYTES, query, filter)
   // One may have moved on between the two reads.
   const rows = await database.read<{ record: EffectRecord }>(
     `SELECT ${RECORD} AS record FROM unnest($1::uuid[]) WITH ORDINALITY asked (id, n),

@@ -42,6 +42,7 @@ export interface EffectRecord {
   /** As last saved. */
   state: EffectState
   confirmed: boolean
+  duplicates: number
   revision: number
   createdAt: number
   doubtedAt: number | null
@@ -62,7 +63,7 @@ export const RECORD = `jsonb_build_object(
   'id', e.id, 'tenant', e.tenant, 'name', e.name, 'intent', e.intent, 'generation', e.generation,
   'replaces', e.replaces, 'replacedBy', e.replaced_by, 'runId', e.run_id, 'step', e.step, 'input', e.input,
   'asked', e.asked, 'policy', e.policy, 'capacity', e.capacity, 'ledger', e.ledger, 'result', e.result,
-  'state', e.state, 'confirmed', e.certainty = 'confirmed', 'revision', e.revision,
+  'state', e.state, 'confirmed', e.certainty = 'confirmed', 'duplicates', e.duplicates, 'revision', e.revision,
   'createdAt', certeza.ms(e.created_at), 'doubtedAt', certeza.ms(e.doubted_at),
   'settledAt', certeza.ms(e.settled_at), 'now', certeza.ms(certeza.now()),
   'awaiting', (

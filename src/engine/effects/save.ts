@@ -4,6 +4,7 @@ import { dropTickets } from '../capacity/lines.ts'
 import { type NewMessage, postMessages } from '../journal/messages.ts'
 import { effectLane } from '../queue/lanes.ts'
 import { repeatsMade } from './decide.ts'
+import { noticesOf } from './notices.ts'
 import { type EffectRecord, note, type Standing, standingOf } from './record.ts'
 import { verdicts } from './verdict.ts'
 
@@ -93,6 +94,7 @@ export async function saveEffect(
   })
   if (job === 'remove' && record.capacity) await dropTickets(sql, [id])
   if (woken.length > 0) await sql.hint('wake', woken)
+  for (const notice of noticesOf(record, standing)) sql.tell(notice)
   return standing
 }
 

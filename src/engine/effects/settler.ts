@@ -5,13 +5,14 @@ import type { Lines } from '../capacity/lines.ts'
 import type { Ticket } from '../capacity/turn.ts'
 import type { Lease } from '../queue/lease.ts'
 import { parkJobs } from '../queue/park.ts'
-import { type Call, type Evidence, lookup, neverSent, type Sent, send } from './call.ts'
+import { type Evidence, neverSent, type Sent } from './call.ts'
 import type { Effect } from './definition.ts'
 import type { HttpClient } from './fetch.ts'
 import type { Answered, Checked, NewEvent } from './ledger.ts'
 import { nextTask, type Progress, type Task, type TaskHost } from './next-task.ts'
 import { type EffectRecord, lockEffect, note, standingOf } from './record.ts'
 import { saveEffect } from './save.ts'
+import { type AskedCall, lookupInSpan, sendInSpan } from './spans.ts'
 
 export interface SettlerHost extends TaskHost {
   database: Database
@@ -21,8 +22,6 @@ export interface SettlerHost extends TaskHost {
   /** Where certeza/testing steps in, once a step's or send's work is done: an error replaces its answer. */
   afterWork?(step: string): Promise<Error | undefined>
 }
-
-type Sending = Omit<Call, 'http'> & { step: string }
 
 /** Carries out what `decide` says for the effects that this worker has claimed. */
 export class Settler {
@@ -59,14 +58,14 @@ export class Settler {
   }
 
   /** Makes an attempt that has been committed. An answer that comes too late is still recorded. */
-  async send({ step, ...call }: Sending, attempt: number): Promise<Sent> {
+  async send(call: Omit<AskedCall, 'http'>, attempt: number): Promise<Sent> {
     const { database, http, afterWork } = this.#host
     if (!call.lease.live || performance.now() >= call.budgetFrom + call.effect.policy.timeoutMs) {
       const blameless = !call.lease.live || database.lastOutageAt >= call.budgetFrom
       return neverSent(attempt, blameless)
     }
-    const sent = await send({ ...call, http }, attempt)
-    const lost = afterWork && (await afterWork(step))
+    const sent = await sendInSpan({ ...call, http }, attempt)
+    const lost = afterWork && (await afterWork(call.step))
     if (lost)
       return { event: { type: 'answer', attempt, outcome: 'unknown', error: storeError(lost) } }
     sent.late?.then((evidence) => this.#recordLate(call.key, evidence)).catch(this.#host.onError)
@@ -79,10 +78,11 @@ export class Settler {
     budgetFrom: number,
   ): Promise<Evidence<Answered | Checked> | undefined> {
     const { effects, http } = this.#host
-    const { id: key, name, tenant, input, step, now } = task.record
-    const call = { effect: effects.get(name) as Effect, key, tenant, input, lease, budgetFrom }
-    if (task.do === 'send') return this.send({ ...call, step }, task.attempt)
-    return task.do === 'lookup' ? lookup({ ...call, http }, now) : undefined
+    const { id: key, name, tenant, input, runId, step, now } = task.record
+    const effect = effects.get(name) as Effect
+    const call = { effect, key, tenant, input, lease, budgetFrom, runId, step }
+    if (task.do === 'send') return this.send(call, task.attempt)
+    return task.do === 'lookup' ? lookupInSpan({ ...call, http }, now) : undefined
   }
 
   async #recordLate(id: string, { event, result }: Sent): Promise<void> {

@@ -2,6 +2,7 @@
 
 export const runLane = (workflow: string, version: number): string => `run:${workflow}@${version}`
 export const effectLane = (name: string): string => `effect:${name}`
+export const workflowOf = (lane: string): string => lane.slice('run:'.length, lane.lastIndexOf('@'))
 
 /** SQL: whether the queue row `q` is a run. */
 export const IS_RUN = `starts_with(q.lane, 'run:')`

@@ -1,5 +1,6 @@
 import { routine } from '../../store/routine.ts'
 import { postMessages } from '../journal/messages.ts'
+import type { NoticedRun } from '../runs/notices.ts'
 import { IS_RUN } from './lanes.ts'
 
 /** From this many dead owners without progress, a job runs beside no other suspect. */
@@ -24,12 +25,14 @@ export interface Promotion {
 export interface Promoted {
   woken: number
   more: boolean
+  /** The runs that it has just paused as crash loops. */
+  paused: NoticedRun[] | null
 }
 
 /** Makes ready the jobs whose time has come, and those whose owner's lease has run out. */
 export const promoteJobs = routine<Promotion, Promoted>(
   'promote_jobs',
-  `DECLARE blame int := (certeza.ms(certeza.now()) <= (p->'blameUntil')::bigint)::int; woken int; reaped jsonb;
+  `DECLARE blame int := (certeza.ms(certeza.now()) <= (p->'blameUntil')::bigint)::int; woken int; reaped jsonb; looping jsonb;
    BEGIN
      UPDATE certeza.queue SET state = 'ready', due_at = certeza.now()
      WHERE id = ANY (ARRAY(
@@ -48,15 +51,16 @@ export const promoteJobs = routine<Promotion, Promoted>(
          WHERE id = ANY (ARRAY(
            SELECT id FROM certeza.queue WHERE state = 'running' AND due_at <= certeza.now()
            ORDER BY due_at LIMIT ${MOST_PER_CALL} FOR UPDATE SKIP LOCKED))
-         RETURNING id, paused)
-       SELECT jsonb_agg(jsonb_build_object('runId', id, 'kind', 'run', 'name', 'interrupted', 'detail', paused))
-       INTO reaped FROM taken_back;
+         RETURNING id, tenant, lane, paused)
+       SELECT jsonb_agg(jsonb_build_object('runId', id, 'kind', 'run', 'name', 'interrupted', 'detail', paused)),
+              jsonb_agg(jsonb_build_object('id', id, 'tenant', tenant, 'lane', lane)) FILTER (WHERE paused->>'cause' = 'CrashLoop')
+       INTO reaped, looping FROM taken_back;
        IF reaped IS NOT NULL THEN
          PERFORM ${postMessages}(reaped);
          woken := woken + jsonb_array_length(reaped);
        END IF;
      END IF;
 
-     RETURN jsonb_build_object('woken', woken, 'more', woken >= ${MOST_PER_CALL});
+     RETURN jsonb_build_object('woken', woken, 'more', woken >= ${MOST_PER_CALL}, 'paused', looping);
    END`,
 )

@@ -2,7 +2,7 @@ import { decode, type Encoded } from '../../core/codec.ts'
 import { CertezaError } from '../../core/errors.ts'
 import { checkName, checkOneOf, checkOptions, checkText } from '../../core/options.ts'
 import type { Database, Sql } from '../../store/database.ts'
-import { type Page, type PageOptions, pageLimit, toPage } from '../../store/page.ts'
+import { fittingLimit, type Page, type PageOptions, pageLimit, toPage } from '../../store/page.ts'
 import { newRun } from '../runs/start-options.ts'
 import type { Workflow } from '../runs/workflow.ts'
 import { MISSED, OVERLAP, ticksOf } from './ticks.ts'
@@ -108,10 +108,14 @@ export function schedulesOf(
 
     async list(options = {}) {
       checkOptions('schedules.list', options, ['limit', 'cursor'])
-      const limit = pageLimit(options)
+      const asked = pageLimit(options)
+      const values = [tenant, options.cursor ? checkName('cursor', options.cursor) : '']
+      const from = 'FROM certeza.schedules WHERE tenant = $1 AND name > $2 ORDER BY name'
+      const sizes = `SELECT row_number() OVER (ORDER BY name) AS n, octet_length(input) AS bytes ${from} LIMIT ${asked}`
+      const limit = await fittingLimit(database, asked, sizes, values)
       const rows = await database.read<Schedule>(
-        `SELECT ${COLUMNS} FROM certeza.schedules WHERE tenant = $1 AND name > $2 ORDER BY name LIMIT ${limit + 1}`,
-        [tenant, options.cursor ? checkName('cursor', options.cursor) : ''],
+        `SELECT ${COLUMNS} ${from} LIMIT ${limit + 1}`,
+        values,
       )
       return toPage(rows.map(decoded), limit, ({ name }) => name)
     },

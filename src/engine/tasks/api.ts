@@ -54,6 +54,8 @@ const SELECT = `SELECT id, tenant, run_id AS "runId", step, title, choices, payl
   created_at AS "createdAt", expires_at AS "expiresAt"
   FROM certeza.tasks`
 
+const BYTES = '(SELECT octet_length(payload) FROM certeza.tasks WHERE id = asked.id)'
+
 const decoded = (row: Task): Task => ({ ...row, payload: decode(row.payload as Encoded) })
 
 export function tasksOf(database: Database, tenant: Confinement): Tasks {
@@ -90,7 +92,7 @@ export function tasksOf(database: Database, tenant: Confinement): Tasks {
         runId: runId === undefined ? undefined : checkId('run', runId),
         status: status === undefined ? undefined : checkOneOf('status', status, STATUSES),
       }
-      const { items, next } = await newestIds(database, taskListing, query, filter)
+      const { items, next } = await newestIds(database, taskListing, BYTES, query, filter)
       const rows = await database.read<Task>(
         `${SELECT} WHERE id = ANY ($1::uuid[]) ORDER BY created_at DESC, id DESC`,
         [items],

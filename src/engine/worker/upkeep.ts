@@ -4,6 +4,7 @@ import { newId } from '../../core/ids.ts'
 import { isContention } from '../../store/faults.ts'
 import type { RunHost } from '../context/host.ts'
 import { type SweepCursor, sweepRuns } from '../control/retention.ts'
+import { runNotice } from '../runs/notices.ts'
 import { fireSchedules } from '../schedules/fire.ts'
 import { foldTallies } from '../tallies/fold.ts'
 import type { Claimer } from './claimer.ts'
@@ -110,6 +111,7 @@ export class Upkeep {
       this.#charge.claimer.poll()
     }
     if (ticked.woken > 0) database.hint('wake')
+    for (const run of ticked.paused ?? []) database.tell(runNotice(run, 'paused', 'CrashLoop'))
     for (const name of ticked.lines) lines.advance(name).catch(onError)
     if (ticked.schedules) this.#firings.runIn(0)
     if (ticked.more) return 0

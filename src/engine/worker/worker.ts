@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Duration, toTimerMs } from '../../core/duration.ts'
 import { checkInteger, checkOptions } from '../../core/options.ts'
+import { loadSpans } from '../../core/spans.ts'
 import type { Database } from '../../store/database.ts'
 import { Lines } from '../capacity/lines.ts'
 import { Execution } from '../context/execution.ts'
@@ -113,6 +114,7 @@ export class LocalWorker implements Worker, RunHost {
   }
 
   async start(): Promise<void> {
+    await loadSpans()
     await this.#upkeep.start()
     this.#stopListening = this.database.hints.on('wake', (ids) => {
       this.#holdings.hinted(ids)

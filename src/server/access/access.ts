@@ -35,6 +35,12 @@ export class Access {
     this.newAdminKey = newAdminKey
   }
 
+  /** For a start that fails before it can show the key, so that the next one makes another. */
+  async forgetNewAdminKey(): Promise<void> {
+    if (this.newAdminKey === undefined) return
+    await this.#database.read(`DELETE FROM certeza.settings WHERE name = 'admin key'`)
+  }
+
   async identify({ kind, secret }: Credential): Promise<Caller | undefined> {
     if (kind === 'key') return this.#holder(hashOf(secret))
     const [session] = await this.#database.read<{ key_hash: string }>(

@@ -5,6 +5,7 @@ import type { Credential } from '../access/access.ts'
 import { credentialOf } from '../access/credentials.ts'
 import type { Caller } from '../access/roles.ts'
 import { recordTenant } from '../access/tenants.ts'
+import type { Seen } from '../metrics/requests.ts'
 import type { Host } from '../module.ts'
 import {
   type RootRoute,
@@ -25,8 +26,7 @@ export interface Exchange {
   raw: Request
   baseUrl: string
   params: Record<string, string>
-  /** Set once it is known, for the log. */
-  caller?: Caller
+  seen: Seen
 }
 
 /** Checks who asks and what they sent, and runs the route's handler. */
@@ -48,6 +48,7 @@ async function answerTenant(route: TenantRoute, exchange: Exchange): Promise<Res
   const { caller, credential } = await identify(exchange)
   const { tenant = '', ...params } = checkParams(exchange.params)
   authorize(route, caller, tenant)
+  exchange.seen.tenant = tenant
   const key = route.method === 'post' ? idempotencyKeyOf(raw) : undefined
   const { content, ...input } = await readInput(route, raw, params)
 
@@ -75,6 +76,8 @@ async function answerTenant(route: TenantRoute, exchange: Exchange): Promise<Res
       ? write(handle)
       : handle({ database: core.database, client: clientOf(core, tenant) }))
     if (result instanceof Response) return result
+    if (route.path.startsWith('/runs'))
+      exchange.seen.runId = Object(result).runId ?? Object(result).id
     if (key !== undefined && !written) await write(async () => result)
     return respond(route, toJson(result))
   } catch (error) {
@@ -85,8 +88,9 @@ async function answerTenant(route: TenantRoute, exchange: Exchange): Promise<Res
 
 async function identify(exchange: Exchange): Promise<{ caller: Caller; credential: Credential }> {
   const credential = credentialOf(exchange.raw, exchange.baseUrl)
-  exchange.caller = await exchange.host.access.identify(credential)
-  if (exchange.caller) return { caller: exchange.caller, credential }
+  const caller = await exchange.host.access.identify(credential)
+  exchange.seen.by = caller?.name
+  if (caller) return { caller, credential }
   throw new Problem(
     'unauthorized',
     credential.kind === 'key'

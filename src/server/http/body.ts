@@ -1,6 +1,7 @@
+import { isUtf8 } from 'node:buffer'
 import { createHash } from 'node:crypto'
 import { Readable } from 'node:stream'
-import { text } from 'node:stream/consumers'
+import { buffer } from 'node:stream/consumers'
 import { toError } from '../../core/errors.ts'
 import { Problem } from './problem.ts'
 
@@ -19,11 +20,17 @@ export function mediaTypeOf({ headers }: Request): string | undefined {
   return headers.get('content-type')?.split(';')[0]?.trim().toLowerCase() || undefined
 }
 
+function tooLarge(limit: number): Problem {
+  return new Problem('too_large', `The body is over this route's limit of ${limit / MIB} MiB.`)
+}
+
+export function checkDeclaredLength(headers: Headers, limit: number): void {
+  if (Number(headers.get('content-length')) > limit) throw tooLarge(limit)
+}
+
 /** The body as a stream. One that declares too great a length is refused before any of it is read. */
 export function uploadOf({ headers, body }: Request, limit: number): Upload {
-  const tooLarge = (): Problem =>
-    new Problem('too_large', `The body is over this route's limit of ${limit / MIB} MiB.`)
-  if (Number(headers.get('content-length')) > limit) throw tooLarge()
+  checkDeclaredLength(headers, limit)
   if ((headers.get('content-encoding') ?? 'identity') !== 'identity') {
     throw new Problem(
       'unsupported_type',
@@ -44,7 +51,7 @@ export function uploadOf({ headers, body }: Request, limit: number): Upload {
     } catch {
       throw new Problem('malformed', 'The body ended early. Send the request again.')
     }
-    if (size > limit) throw tooLarge()
+    if (size > limit) throw tooLarge(limit)
   }
   return {
     stream: Readable.from(chunks(), { objectMode: false }),
@@ -53,26 +60,31 @@ export function uploadOf({ headers, body }: Request, limit: number): Upload {
 }
 
 /** An empty body is `{}`, since many routes need no field. */
-export async function readJson(request: Request): Promise<unknown> {
-  const source = await text(uploadOf(request, LARGEST_JSON).stream)
+export async function readJson(request: Request, largest = Number.MAX_VALUE): Promise<unknown> {
+  const bytes = await buffer(uploadOf(request, LARGEST_JSON).stream)
+  const source = new TextDecoder().decode(bytes)
   if (source.trim() === '') return {}
   const type = mediaTypeOf(request)
   if (type !== undefined && !/^application\/(.+\+)?json$/.test(type)) {
     throw new Problem('unsupported_type', 'Send JSON, with "Content-Type: application/json".')
   }
+  if (!isUtf8(bytes)) throw new Problem('malformed', 'The body is not UTF-8. Encode it as that.')
   let value: unknown
   try {
     value = JSON.parse(source)
   } catch (error) {
     throw new Problem('malformed', `The body is not JSON: ${toError(error).message}`)
   }
-  checkShape(value, 1)
+  checkShape(value, 1, largest)
   return value
 }
 
-function checkShape(value: unknown, depth: number): void {
-  if (value === Infinity || value === -Infinity) {
-    throw new Problem('malformed', 'The body has a number too great to keep. Send it as text.')
+export function checkShape(value: unknown, depth: number, largest: number): void {
+  if (typeof value === 'number' && Math.abs(value) > largest) {
+    throw new Problem(
+      'malformed',
+      'The body has a number too great to keep exactly. Send it as text.',
+    )
   }
   if (typeof value !== 'object' || value === null) return
   if (depth > DEEPEST_JSON) {
@@ -81,5 +93,5 @@ function checkShape(value: unknown, depth: number): void {
   if (Object.hasOwn(value, '__proto__')) {
     throw new Problem('malformed', 'The body has a field named "__proto__". Rename it.')
   }
-  for (const inner of Object.values(value)) checkShape(inner, depth + 1)
+  for (const inner of Object.values(value)) checkShape(inner, depth + 1, largest)
 }

@@ -4,11 +4,19 @@ import { show } from '../../core/errors.ts'
 import { suggestion } from '../../core/options.ts'
 import type { Input, Route } from '../route.ts'
 import { Name } from '../schemas/common.ts'
-import { LARGEST_UPLOAD, mediaTypeOf, readJson, uploadOf } from './body.ts'
+import {
+  checkDeclaredLength,
+  LARGEST_JSON,
+  LARGEST_UPLOAD,
+  mediaTypeOf,
+  readJson,
+  uploadOf,
+} from './body.ts'
 import { type FieldError, Problem } from './problem.ts'
 
 const MOST_ERRORS = 20
 const NO_QUERY = z.object({})
+const NO_FIELDS = z.strictObject({})
 const Params = z.record(z.string(), Name)
 
 export interface Checked extends Pick<Input, 'query' | 'body' | 'upload'> {
@@ -35,8 +43,13 @@ export async function readInput(
     const { stream, digest } = uploadOf(request, limit)
     return { params, query, body: undefined, upload: stream, content: digest }
   }
-  const json = route.body && (await readJson(request))
-  const body = route.body && check('The body', 'invalid', route.body, json)
+  checkDeclaredLength(request.headers, LARGEST_JSON)
+  // What outside systems send is not theirs to change, so only our own callers are held to more.
+  const isTenants = 'roles' in route
+  const schema = route.body ?? (isTenants && route.method !== 'get' ? NO_FIELDS : undefined)
+  const json = schema && (await readJson(request, isTenants ? Number.MAX_SAFE_INTEGER : undefined))
+  const checked = schema && check('The body', 'invalid', schema, json)
+  const body = route.body && checked
   return { params, query, body, upload: Readable.from([]), content: () => json }
 }
 

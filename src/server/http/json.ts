@@ -2,21 +2,25 @@ import { types } from 'node:util'
 
 const DEEPEST = 200
 // A stored value takes at most 1 MiB, but may refer to one part of itself any number of times.
-const MOST_REPEATED = 4_000_000
+const MOST_REPEATED_CHARACTERS = 32_000_000
+const CHARACTERS_PER_VALUE = 8
+const LONGEST_ID = 40
+const TOO_LARGE = '[too large to show]'
 
 /** Any value that the engine can store, as JSON text. */
 export function toJson(value: unknown): string {
   const above = new Set<object>()
-  const seen = new Set<object>()
+  const seen = new Set<object | string>()
   let repeated = 0
 
   function plain(value: unknown, isRepeat: boolean): unknown {
-    if (isRepeat) repeated += typeof value === 'string' ? value.length + 1 : 1
+    if (isRepeat) repeated += CHARACTERS_PER_VALUE
+    if (typeof value === 'string') return shownText(value, isRepeat)
     if (typeof value === 'bigint') return String(value)
     if (typeof value !== 'object' || value === null || value instanceof Date) return value
     if (above.has(value)) return '[circular]'
     const again = isRepeat || seen.has(value)
-    if (above.size >= DEEPEST || (again && repeated > MOST_REPEATED)) return '[too large to show]'
+    if (above.size >= DEEPEST || (again && repeated > MOST_REPEATED_CHARACTERS)) return TOO_LARGE
     seen.add(value)
     above.add(value)
     const result = contentOf(value, (inner) => plain(inner, again))
@@ -24,12 +28,20 @@ export function toJson(value: unknown): string {
     return result
   }
 
+  function shownText(text: string, isRepeat: boolean): string {
+    if (isRepeat || seen.has(text)) repeated += text.length
+    if (text.length <= LONGEST_ID) return text
+    if (seen.has(text) && repeated > MOST_REPEATED_CHARACTERS) return TOO_LARGE
+    seen.add(text)
+    return text
+  }
+
   return JSON.stringify(plain(value, false)) ?? 'null'
 }
 
 function contentOf(value: object, plain: (inner: unknown) => unknown): unknown {
-  // Not Array.from: a sparse array may be billions of holes long.
-  if (Array.isArray(value)) return value.filter(() => true).map(plain)
+  // By its values: a sparse array may be billions of holes long.
+  if (Array.isArray(value)) return Object.values(value).map(plain)
   if (value instanceof Set) return [...value].map(plain)
   if (value instanceof Map) {
     const hasTextKeys = [...value.keys()].every((key) => typeof key === 'string')

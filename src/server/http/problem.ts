@@ -97,7 +97,7 @@ export function toProblem(error: unknown, method: string): Problem {
     }
     const issues = error instanceof InvalidValue ? error.issues : undefined
     return new Problem(
-      code === 'invalid' && method === 'GET' ? 'malformed' : code,
+      code === 'invalid' && ['GET', 'HEAD'].includes(method) ? 'malformed' : code,
       error.message,
       issues,
     )

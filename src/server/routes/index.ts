@@ -1,3 +1,4 @@
+import { metricsModule } from '../metrics/module.ts'
 import { serverMigrations } from '../migrations.ts'
 import type { Module } from '../module.ts'
 import { overviewRoutes } from '../overview/routes.ts'
@@ -36,7 +37,7 @@ const service: Module = {
 
 /** The modules that every server has, and then the given ones. */
 export function allModules(given: readonly Module[] = []): Module[] {
-  return [service, ...given]
+  return [service, metricsModule, ...given]
 }
 
 export function routesOf(given?: readonly Module[]): Route[] {
