@@ -1,4 +1,6 @@
 import type { Migrations } from '../store/migrate.ts'
+import { eventTables } from './events/tables.ts'
+import { eventTriggers } from './events/triggers.ts'
 
 const accessTables = `
 CREATE TABLE certeza.settings (name text PRIMARY KEY, value text NOT NULL);
@@ -39,5 +41,5 @@ CREATE INDEX idempotency_keys_by_expiry ON certeza.idempotency_keys (expires_at)
 
 export const serverMigrations: Migrations = {
   module: 'server',
-  steps: [[accessTables].join(';\n')],
+  steps: [[accessTables, eventTables, eventTriggers].join(';\n')],
 }

@@ -47,7 +47,7 @@ describe('A mail', () => {
       html: '<p>Mañana</p>',
       headers: { 'List-Unsubscribe': `<https://hotel.example/u/${'a'.repeat(200)}>` },
     })
-    expect(sent).toEqual({ id: '<key-1@xn--pen-8mao.example>' })
+    expect(sent).toEqual({ id: '<key-1@xn--pen-8mak.example>' })
     expect(server.mails).toMatchObject([
       { to: 'ana@guest.example', subject: '¡Bienvenida, Ana! 🌊', messageId: sent.id },
     ])

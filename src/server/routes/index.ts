@@ -1,3 +1,4 @@
+import { events } from '../events/index.ts'
 import { metricsModule } from '../metrics/module.ts'
 import { serverMigrations } from '../migrations.ts'
 import type { Module } from '../module.ts'
@@ -37,7 +38,7 @@ const service: Module = {
 
 /** The modules that every server has, and then the given ones. */
 export function allModules(given: readonly Module[] = []): Module[] {
-  return [service, metricsModule, ...given]
+  return [service, events, metricsModule, ...given]
 }
 
 export function routesOf(given?: readonly Module[]): Route[] {

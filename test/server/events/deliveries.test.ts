@@ -1,0 +1,139 @@
+import { createTestEngine } from 'certeza/testing'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { raise } from '../../../src/server/events/index.ts'
+import { tidyOnce } from '../../../src/server/events/tidy.ts'
+import { receiver } from '../../connectors/support.ts'
+import { onPostgres, run, times } from '../../support/engine.ts'
+import { spawnWorker } from '../../support/processes.ts'
+import { serve } from '../../support/server.ts'
+import { flows, greet, subscribed } from './support.ts'
+
+const ENDED = ['run.ended']
+const idsOf = (calls) => new Set(calls.map(({ headers }) => headers['webhook-id']))
+
+async function withClock(answer) {
+  const engine = await createTestEngine({ ...flows, timeout: '100s' })
+  onTestFinished(() => engine.close())
+  return { engine, ...(await subscribed(engine, ENDED, answer)) }
+}
+
+describe('A delivery', () => {
+  test('is repeated under one id until it is acknowledged, whatever went wrong', async () => {
+    const answers = ['drop', 500, 404, 302, 429, 204]
+    const { engine, acme, calls, deliveries } = await withClock((response) => {
+      const answer = answers.shift()
+      if (answer === 'drop') response.destroy()
+      else response.writeHead(answer, { location: '/elsewhere' }).end()
+    })
+    await run(acme, greet, 'Ana')
+    await expect.poll(deliveries).toMatchObject([{ status: 'sending' }])
+    await engine.advance('1h')
+    expect(await deliveries()).toMatchObject([{ status: 'delivered', attempts: 6, error: null }])
+    expect([idsOf(calls).size, new Set(calls.map(({ body, url }) => url + body)).size]).toEqual([
+      1, 1,
+    ])
+  })
+
+  test('is given up after about a day, and leaves nothing for a person to do', async () => {
+    const { engine, acme, calls, deliveries, database } = await withClock((response) =>
+      response.writeHead(503).end(),
+    )
+    await run(acme, greet, 'Ana')
+    await expect.poll(deliveries).toMatchObject([{ status: 'sending' }])
+    await engine.advance('20h')
+    expect(await deliveries()).toMatchObject([{ status: 'sending' }])
+    await engine.advance('10h')
+    expect(await deliveries()).toMatchObject([
+      { status: 'failed', attempts: calls.length, error: expect.stringContaining('503') },
+    ])
+    expect((await acme.effects.list()).items).toMatchObject([
+      { certainty: 'unknown', state: 'closed' },
+    ])
+
+    const tidy = () => tidyOnce({ database, closing: new AbortController().signal })
+    await tidy()
+    expect(await deliveries()).toHaveLength(1)
+    await engine.advance('14d')
+    await tidy()
+    expect(await deliveries()).toEqual([])
+  }, 120_000)
+
+  test('stops at a 410 or with its subscription, and a test is sent only once', async () => {
+    const answers = [410, 500, 500]
+    const { engine, api, acme, calls, deliveries } = await withClock((response) =>
+      response.writeHead(answers.shift()).end(),
+    )
+    await run(acme, greet, 'Ana')
+    await expect.poll(deliveries).toMatchObject([{ status: 'failed' }])
+    await api.ok('POST', '/subscriptions/crm/test')
+    await expect.poll(() => deliveries('?status=failed')).toHaveLength(2)
+    await run(acme, greet, 'Eva')
+    await expect.poll(() => calls.length).toBe(3)
+    await api.ok('DELETE', '/subscriptions/crm')
+    await engine.advance('1h')
+    expect(calls).toHaveLength(3)
+    expect((await acme.effects.list({ unresolved: true })).items).toEqual([])
+  })
+})
+
+onPostgres('Deliveries', (stage) => {
+  test('to a receiver that hangs take few workers, hold up nobody, and all arrive in the end', async () => {
+    const engine = await stage().working({ ...flows, concurrency: 30 })
+    let held = []
+    const { api, database, calls, deliveries } = await subscribed(engine, ENDED, (response) =>
+      held ? held.push(response) : response.end(),
+    )
+    const healthy = await receiver((response) => response.end())
+    await api.ok('PUT', '/subscriptions/healthy', { url: healthy.url, events: ENDED })
+    await database.transaction(async (sql) => {
+      for (let at = 0; at < 60; at++) await raise(sql, 'acme', 'run.ended', { at })
+    })
+    await expect.poll(() => healthy.calls.length).toBe(60)
+    expect(idsOf(calls).size).toBe(16)
+    expect(await deliveries('?status=waiting')).toHaveLength(44)
+    for (const response of held) response.end()
+    held = undefined
+    await expect.poll(() => deliveries('?status=delivered')).toHaveLength(60)
+    expect(idsOf(calls).size).toBe(60)
+  })
+
+  test('lose and invent nothing when workers and servers are killed', async () => {
+    const { schema, open } = stage()
+    const engine = await open()
+    const { acme, server, calls, received } = await subscribed(engine, ENDED)
+    await server.close()
+    const spawn = (env) =>
+      spawnWorker(new URL('fixtures/greeter.js', import.meta.url), {
+        schema,
+        lease: '1s',
+        concurrency: 10,
+        env,
+      })
+    const started = await Promise.all(times(150, (at) => acme.start(greet, `guest ${at}`)))
+    const ended = async () =>
+      (await acme.runs.list({ status: 'completed', workflow: 'greet', limit: 1000 })).items
+
+    // A plain worker, which knows nothing of subscriptions, while no server runs.
+    const plain = spawn({})
+    await expect.poll(async () => (await ended()).length).toBeGreaterThan(20)
+    await plain.kill()
+    for (const arrived of [10, 50]) {
+      const serving = spawn({ SERVE: 'yes' })
+      await expect
+        .poll(() => calls.length, { interval: 5, timeout: 40_000 })
+        .toBeGreaterThan(arrived)
+      await serving.kill()
+    }
+    spawn({ SERVE: 'yes' })
+    spawn({ SERVE: 'yes' })
+    const { api } = await serve(await open())
+    const delivered = async () =>
+      (await api.ok('GET', '/subscriptions/crm/deliveries?status=delivered&limit=1000')).items
+    await expect.poll(delivered, { timeout: 80_000 }).toHaveLength(150)
+
+    const byWebhookId = new Map(
+      received().map(({ data }, at) => [calls[at].headers['webhook-id'], data.runId]),
+    )
+    expect([...byWebhookId.values()].sort()).toEqual(started.map(({ id }) => id).sort())
+  }, 180_000)
+})
