@@ -1,28 +1,12 @@
 import { Context, Liquid, LiquidError, type Template, toValue, toValueSync } from 'liquidjs'
 import { LRUCache } from 'lru-cache'
-import { CertezaError } from '../../core/errors.ts'
 import { storableText } from '../../core/options.ts'
 import { FILTERS, type Formatting, remembered } from './filters.ts'
 import { type Filled, holeFor, withoutMarks } from './holes.ts'
-
-const MOST_TAGS = 500
-const MOST_OPERATIONS = 5000
-const MOST_MEMORY = 1_000_000
-export const MOST_CHARACTERS = 200_000
+import { characterBudget, checkTags, MOST_MEMORY, TemplateError, workBudget } from './limits.ts'
 
 /** The others read files, or print without passing through `outputEscape`. */
 const TAGS = ['assign', 'break', 'case', 'comment', 'continue', 'for', 'if', 'raw', 'unless', '#']
-
-/** The template cannot be read or rendered, and trying again will not help. */
-export class TemplateError extends CertezaError {
-  override name = 'TemplateError'
-  readonly detail: string
-
-  constructor(detail: string) {
-    super('invalid_input', `The message's template cannot be used: ${detail}. Correct its text.`)
-    this.detail = detail
-  }
-}
 
 class Printed {
   readonly value: unknown
@@ -54,24 +38,26 @@ function explained<Result>(work: () => Result): Result {
   try {
     return work()
   } catch (error) {
-    if (LiquidError.is(error)) throw new TemplateError(storableText(error.message, 300))
-    throw error
+    if (!LiquidError.is(error)) throw error
+    if (error.originalError instanceof TemplateError) throw error.originalError
+    throw new TemplateError(storableText(error.message, 300))
   }
 }
 
 export function parse(source: string): Template[] {
-  return remembered(parsed, source, () => {
-    if ((source.match(/\{[{%]/g)?.length ?? 0) > MOST_TAGS) {
-      throw new TemplateError(`it has more than ${MOST_TAGS} variables and tags`)
-    }
-    return explained(() => liquid.parse(withoutMarks(source)))
-  })
+  return remembered(parsed, source, () =>
+    explained(() => {
+      const clean = withoutMarks(source)
+      checkTags(clean)
+      return liquid.parse(clean)
+    }),
+  )
 }
 
 export interface Setting {
   scope: object
   formatting: Formatting
-  /** Texts that the hotel wrote. Only these may decide where a link leads. */
+  /** Texts that the hotel wrote, known by value. Only these may decide where a link leads. */
   trusted: ReadonlySet<unknown>
 }
 
@@ -88,19 +74,11 @@ function textOf(value: unknown, spend: (characters: number) => void): string {
     .replace(/[^\P{Cc}\n]/gu, ' ')
 }
 
-function budget(most: number, refusal: string): (amount?: number) => void {
-  let left = most
-  return (amount = 1) => {
-    left -= amount
-    if (left < 0) throw new Error(refusal)
-  }
-}
-
 /** Runs the template, leaving a hole where each value goes. */
 export function fill(source: string, { scope, formatting, trusted }: Setting): Filled {
   const templates = parse(source)
   const filled: Filled = { skeleton: '', values: [] }
-  const spend = budget(MOST_CHARACTERS, `it gives more than ${MOST_CHARACTERS} characters`)
+  const spend = characterBudget()
   const write = (piece: unknown): void => {
     if (piece instanceof Printed) {
       const { value: raw } = piece
@@ -111,9 +89,7 @@ export function fill(source: string, { scope, formatting, trusted }: Setting): F
       filled.skeleton += piece
     }
   }
-  // Counted rather than timed, so that a busy machine never fails a sound message.
-  const operate = budget(MOST_OPERATIONS, `it takes more than ${MOST_OPERATIONS} operations`)
-  const limits = { liquid, renderLimit: { check: () => operate() } }
+  const limits = { liquid, renderLimit: { check: workBudget() } }
   const options = { ...liquid.options, locale: formatting.locale }
   const context = new Context(scope, options, { sync: true }, limits as never)
   context.setRegister('formatting', formatting)

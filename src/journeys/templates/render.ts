@@ -12,7 +12,8 @@ import { LIMITS } from '../model/values.ts'
 import { asPlainText, asUrl, isWebUrl, soleValue } from './holes.ts'
 import { bodyHtml, pageHtml } from './html.ts'
 import { chooseVariant, unsubscribeLabel } from './language.ts'
-import { fill, MOST_CHARACTERS, type Setting, TemplateError } from './liquid.ts'
+import { characterBudget, TemplateError } from './limits.ts'
+import { fill, type Setting } from './liquid.ts'
 import { bodyText } from './text.ts'
 
 export interface Rendering {
@@ -123,7 +124,7 @@ export function renderWebhook(
     const { guest, reservation, event, property } = scopeOf(facts)
     return { url, body: JSON.stringify({ property: property.id, event, guest, reservation }) }
   }
-  let characters = 0
+  const spend = characterBudget()
   const render = (node: unknown): unknown => {
     if (Array.isArray(node)) return node.map(render)
     if (typeof node === 'object' && node !== null) {
@@ -133,9 +134,8 @@ export function renderWebhook(
     const filled = fill(node, setting)
     const sole = soleValue(filled)
     const value = sole ? (sole.raw ?? null) : asPlainText(filled)
-    characters += JSON.stringify(value).length
-    if (characters <= MOST_CHARACTERS) return value
-    throw new TemplateError(`it gives more than ${MOST_CHARACTERS} characters`)
+    spend(JSON.stringify(value).length)
+    return value
   }
   return { url, body: JSON.stringify(render(step.body)) }
 }
