@@ -19,6 +19,8 @@ export interface Host {
   log: Logger
   /** With no slash at the end. */
   publicUrl: string | undefined
+  /** The names of those that it was given. */
+  modules: readonly string[]
   routes: readonly Route[]
   /** The types of event that modules raise. */
   events: readonly string[]

@@ -61,6 +61,7 @@ export async function createServer(options: ServerOptions): Promise<Server> {
     access: await Access.open(core.database, options.adminKey),
     log: options.logger ?? quietLogger(),
     publicUrl: options.publicUrl && new URL(options.publicUrl).href.replace(/\/+$/, ''),
+    modules: options.modules?.map(({ name }) => name) ?? [],
     routes: routesOf(options.modules),
     events: modules.flatMap(({ events = [] }) => events),
     ownWorkflows,

@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished } from 'vitest'
-import { playRound, prepareRound, WORK } from '../../src/cli/demo/round.ts'
-import { SCENARIOS } from '../../src/cli/demo/scenarios.ts'
+import { playRound, prepareRound, WORK } from '../../src/cli/demo/check/round.ts'
+import { SCENARIOS } from '../../src/cli/demo/check/scenarios.ts'
 import { onBothDatabases, times } from '../support/engine.ts'
 
 const EVERY_ORDER = times(1000, (index) => index + 1)

@@ -1,8 +1,16 @@
 import type { Feature } from '../shell/feature.ts'
+import { capacity } from './capacity/index.ts'
+import { demo } from './demo/index.ts'
 import { inbox } from './inbox/index.ts'
+import { overview } from './overview/index.ts'
+import { settings } from './settings/index.ts'
 
 /** In the order of the menu: overview, runs, effects, inbox, capacity, then the rest. */
 // biome-ignore format: one line for each
 export const features: Feature[] = [
+  overview,
   inbox,
+  capacity,
+  settings,
+  demo,
 ]

@@ -19,7 +19,7 @@ export interface NavEntry {
   path: string
   label: () => string
   icon: Icon
-  group: 'operations' | 'guests' | 'documents'
+  group: 'operations' | 'guests' | 'documents' | 'demo'
   needs?: Need
   /** A hook that says how many things there need a person. */
   useCount?: () => number | undefined
@@ -27,6 +27,8 @@ export interface NavEntry {
 
 /** What a folder of `features/` adds to the console. */
 export interface Feature {
+  /** It is shown only by a server that has this module. */
+  module?: string
   nav?: NavEntry[]
   pages?: Page[]
   /** Their paths are under `settings/`. */

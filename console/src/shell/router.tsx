@@ -13,16 +13,21 @@ import { useLanguage } from '../i18n/language.ts'
 import { Loading } from '../ui/problem.tsx'
 import { Crashed, NotAllowed, NotFound } from './dead-ends.tsx'
 import type { Page } from './feature.ts'
+import { useFeatures } from './features.ts'
 import { Gate, Landing } from './gate.tsx'
 import { Layout } from './layout.tsx'
 import { FirstTab, SettingsFrame } from './settings-frame.tsx'
 import { SignInByLink } from './sign-in.tsx'
 
-function viewOf({ view, needs }: Page): RouteComponent {
+function viewOf(page: Page): RouteComponent {
+  const { view, needs } = page
   const View = lazyRouteComponent(view)
   function Shown(): ReactNode {
     useLanguage()
-    return useCan(needs) ? <View /> : <NotAllowed needs={needs} />
+    const allowed = useCan(needs)
+    const served = useFeatures().flatMap(({ pages = [], settings = [] }) => [...pages, ...settings])
+    if (!served.includes(page)) return <NotFound />
+    return allowed ? <View /> : <NotAllowed needs={needs} />
   }
   return Object.assign(Shown, { preload: View.preload })
 }

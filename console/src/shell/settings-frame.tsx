@@ -1,16 +1,16 @@
 import { Navigate, Outlet, useLocation } from '@tanstack/react-router'
 import type { ReactNode } from 'react'
 import { mayDo, useSession, useTenant } from '../api/session.ts'
-import { features } from '../features/index.ts'
 import { useLanguage } from '../i18n/language.ts'
 import { pathOf } from '../ui/location.ts'
 import { LinkTabs, PageHeader } from '../ui/page.tsx'
 import type { SettingsTab } from './feature.ts'
+import { useFeatures } from './features.ts'
 import { t } from './texts/index.ts'
 
 function useTabs(): SettingsTab[] {
   const session = useSession().data
-  return features
+  return useFeatures()
     .flatMap(({ settings = [] }) => settings)
     .filter(({ needs }) => mayDo(session, needs))
 }

@@ -4,25 +4,25 @@ import { useLocation } from '@tanstack/react-router'
 import type { ReactNode } from 'react'
 import { useAction } from '../api/action.ts'
 import { signOut, useCan, useSession } from '../api/session.ts'
-import { features } from '../features/index.ts'
 import { formatNumber } from '../i18n/format.ts'
 import { PlainLink } from '../ui/link.tsx'
 import { toastProblem } from '../ui/problem.tsx'
 import { t as common } from '../ui/texts/index.ts'
 import type { NavEntry } from './feature.ts'
+import { useFeatures } from './features.ts'
 import classes from './layout.module.css'
 import { Preferences } from './preferences.tsx'
 import { TenantPicker } from './tenant-picker.tsx'
 import { t } from './texts/index.ts'
 
 const MOST_COUNTED = 99
-const groups = Map.groupBy(
-  features.flatMap(({ nav = [] }) => nav),
-  ({ group }) => group,
-)
 
 export function Sidebar({ onLeave }: { onLeave?: () => void }): ReactNode {
   const session = useSession().data
+  const groups = Map.groupBy(
+    useFeatures().flatMap(({ nav = [] }) => nav),
+    ({ group }) => group,
+  )
   const leave = useAction(signOut, { onError: toastProblem })
   return (
     <Stack h="100dvh" gap={0}>

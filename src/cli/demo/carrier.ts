@@ -3,17 +3,13 @@ import { createServer, type IncomingMessage } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 
-export const ORDERS = 1000
-
-/** The first request for each of these orders gets no reply, after or before the work is done. */
-export const LOST_AFTER_SHIPPING = [57, 148, 263, 471, 502, 689, 834, 926]
-export const LOST_BEFORE_SHIPPING = [315, 770]
-
 export interface Offer {
   /** For how long a repeated key gets the first shipment. Without it, keys are ignored. */
   keyLifetimeMs?: number
   /** How long a shipment takes to show in a lookup. Without it, there is no lookup. */
   lookupLagMs?: number
+  /** What its shipments' ids begin with. */
+  prefix?: string
 }
 
 export interface Shipment {
@@ -25,7 +21,9 @@ export interface Carrier {
   url: string
   /** Its own books, which the engine never sees. */
   books: { shipment: Shipment; key: string | undefined; at: number }[]
-  /** The orders whose reply it lost. */
+  /** The first request for each of these orders gets no reply, after or before the work is done. */
+  toLose: Map<number, { shipped: boolean }>
+  /** The orders whose reply it has lost. */
   lost: Map<number, { shipped: boolean }>
   close(): Promise<void>
 }
@@ -33,7 +31,9 @@ export interface Carrier {
 type Reply = { status: number; body: unknown } | 'lost'
 
 /** `POST /` with `{ order }` makes a shipment, and `GET /?key=` looks for one. */
-export async function startCarrier({ keyLifetimeMs, lookupLagMs }: Offer): Promise<Carrier> {
+export async function startCarrier(offer: Offer): Promise<Carrier> {
+  const { keyLifetimeMs, lookupLagMs, prefix = 'shp_' } = offer
+  const toLose: Carrier['toLose'] = new Map()
   const books: Carrier['books'] = []
   const lost: Carrier['lost'] = new Map()
 
@@ -43,21 +43,23 @@ export async function startCarrier({ keyLifetimeMs, lookupLagMs }: Offer): Promi
       keyLifetimeMs !== undefined &&
       books.find((entry) => entry.key === key && at < entry.at + keyLifetimeMs)
     if (remembered) return remembered.shipment
-    const shipment = { id: `shp_${books.length + 1}`, order }
+    const shipment = { id: `${prefix}${books.length + 1}`, order }
     books.push({ shipment, key, at })
     return shipment
   }
 
   async function create(request: IncomingMessage): Promise<Reply> {
-    const { order } = Object(await json(request))
+    const { order, postcode = '00000' } = Object(await json(request))
     if (!Number.isInteger(order)) return { status: 422, body: { error: 'Give an order number' } }
-    const isFirst = !lost.has(order)
-    if (isFirst && LOST_BEFORE_SHIPPING.includes(order)) return lose(order, false)
+    if (!/^\d{5}$/.test(postcode))
+      return { status: 422, body: { error: 'A postcode has five digits' } }
+    const loss = lost.has(order) ? undefined : toLose.get(order)
+    if (loss && !loss.shipped) return lose(order, false)
     // It shares a process with its client, so it is dated by the sender: if both are frozen with a
     // request between them, the lookup must not lag for longer than was promised.
     const at = Number(request.headers['sent-at'] ?? Date.now())
     const shipment = ship(order, request.headers['idempotency-key']?.toString(), at)
-    if (isFirst && LOST_AFTER_SHIPPING.includes(order)) return lose(order, true)
+    if (loss) return lose(order, true)
     return { status: 201, body: shipment }
   }
 
@@ -89,6 +91,7 @@ export async function startCarrier({ keyLifetimeMs, lookupLagMs }: Offer): Promi
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/`,
     books,
+    toLose,
     lost,
     async close() {
       const closed = once(server.close(), 'close')

@@ -14,6 +14,7 @@ const Session = z
     name: z.string(),
     role: Role,
     tenant: z.string().nullable().meta({ description: "Null for the installation's admin" }),
+    modules: z.array(z.string()).meta({ description: 'What this server has, such as journeys' }),
   })
   .meta({ id: 'Session' })
 
@@ -40,7 +41,7 @@ export const sessionRoutes: Route[] = [
         )
       }
       headers.set('set-cookie', sessionCookie(session.cookie, SESSION_SECONDS, baseUrl))
-      return session.caller
+      return { ...session.caller, modules: host.modules }
     },
   }),
   rootRoute({
@@ -50,7 +51,7 @@ export const sessionRoutes: Route[] = [
     summary: 'Say whose key or cookie this is',
     needsKey: true,
     response: Session,
-    handle: async ({ caller }) => caller as Caller,
+    handle: async ({ caller, host }) => ({ ...(caller as Caller), modules: host.modules }),
   }),
   rootRoute({
     id: 'signOut',

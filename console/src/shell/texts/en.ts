@@ -7,7 +7,7 @@ export const en = {
   pending_one: 'pending',
   pending_other: 'pending',
   theme: { title: 'Theme', auto: 'As the system', light: 'Light', dark: 'Dark' },
-  group: { guests: 'Guests', documents: 'Documents' },
+  group: { demo: 'Demo', guests: 'Guests', documents: 'Documents' },
   settings: { title: 'Settings' },
   tenant: {
     change: 'Change tenant',

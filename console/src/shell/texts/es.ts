@@ -9,7 +9,7 @@ export const es: typeof en = {
   pending_one: 'pendiente',
   pending_other: 'pendientes',
   theme: { title: 'Tema', auto: 'Como el sistema', light: 'Claro', dark: 'Oscuro' },
-  group: { guests: 'Huéspedes', documents: 'Documentos' },
+  group: { demo: 'Demostración', guests: 'Huéspedes', documents: 'Documentos' },
   settings: { title: 'Configuración' },
   tenant: {
     change: 'Cambiar de organización',

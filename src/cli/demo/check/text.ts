@@ -1,7 +1,7 @@
-import type { Location } from '../database.ts'
-import { LOST_AFTER_SHIPPING, LOST_BEFORE_SHIPPING, ORDERS } from './carrier.ts'
+import type { Location } from '../../database.ts'
 import type { Figures, Resolution } from './round.ts'
 import { SCENARIOS, type Scenario } from './scenarios.ts'
+import { LOST_AFTER_SHIPPING, LOST_BEFORE_SHIPPING, ORDERS } from './story.ts'
 
 // Every line fits a terminal of 80 columns.
 

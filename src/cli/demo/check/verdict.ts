@@ -1,6 +1,6 @@
-import { LOST_AFTER_SHIPPING, LOST_BEFORE_SHIPPING, ORDERS } from './carrier.ts'
 import type { Figures } from './round.ts'
 import type { Scenario } from './scenarios.ts'
+import { LOST_AFTER_SHIPPING, LOST_BEFORE_SHIPPING, ORDERS } from './story.ts'
 
 /** One line for each measured figure that is not what the scenario promises. */
 export function wrongFigures({ title, expected }: Scenario, figures: Figures): string[] {

@@ -1,30 +1,30 @@
-import type { Engine } from '../../index.ts'
-import type { Location } from '../database.ts'
+import { createEngine, type Engine } from '../../../index.ts'
+import type { Location } from '../../database.ts'
+import { withScratch } from '../scratch.ts'
 import { type Figures, playRound, prepareRound, type Round, WORK } from './round.ts'
 import { SCENARIOS, type Scenario } from './scenarios.ts'
-import { withScratchEngine } from './scratch.ts'
 import { CONCLUSION, heading, introduction, outcome, progress, table } from './text.ts'
 import { wrongFigures } from './verdict.ts'
 
-export interface DemoOptions {
+interface CheckOptions {
   /** Default: a temporary folder. */
   location: Location | undefined
-  /** Whether a terminal gets a line of progress that is redrawn. */
-  live: boolean
+
   signal: AbortSignal
 }
 
 /** Plays every scenario and prints its figures. Throws if one of them is wrong. */
-export async function demo(options: DemoOptions): Promise<void> {
+export async function checkDemo(options: CheckOptions): Promise<void> {
   print(introduction(options.location))
   const rounds = await Promise.all(SCENARIOS.map(prepareRound))
   const code = {
     workflows: rounds.map(({ workflow }) => workflow),
     effects: rounds.flatMap(({ effects }) => effects),
   }
-  const results = await withScratchEngine(options.location, code, (engine) =>
-    playAll(engine, rounds, options),
-  ).finally(() => Promise.all(rounds.map(({ carrier }) => carrier.close())))
+  const results = await withScratch(options.location, async (storage) => {
+    const engine = await createEngine({ ...storage, ...code })
+    return playAll(engine, rounds, options.signal).finally(() => engine.close())
+  }).finally(() => Promise.all(rounds.map(({ carrier }) => carrier.close())))
 
   print(table(results))
   const wrong = [...results].flatMap(([scenario, figures]) => wrongFigures(scenario, figures))
@@ -37,9 +37,9 @@ export async function demo(options: DemoOptions): Promise<void> {
 async function playAll(
   engine: Engine,
   rounds: Round[],
-  { live, signal }: DemoOptions,
+  signal: AbortSignal,
 ): Promise<Map<Scenario, Figures>> {
-  const draw = live && process.stdout.isTTY ? redraw : (): void => {}
+  const draw = process.stdout.isTTY ? redraw : (): void => {}
   const results = new Map<Scenario, Figures>()
   await engine.work(WORK)
   for (const round of rounds) {

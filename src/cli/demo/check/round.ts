@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { EffectInfo, Engine } from '../../index.ts'
-import { type Carrier, ORDERS, startCarrier } from './carrier.ts'
+import type { EffectInfo, Engine } from '../../../index.ts'
+import { type Carrier, startCarrier } from '../carrier.ts'
 import type { Order, Scenario, Shipping } from './scenarios.ts'
+import { LOST_AFTER_SHIPPING, LOST_BEFORE_SHIPPING, ORDERS } from './story.ts'
 
 /** A scenario with its own carrier, listening. */
 export interface Round extends Shipping {
@@ -48,6 +49,8 @@ const MOST_POLLS_AT_A_STANDSTILL = 1200
 
 export async function prepareRound(scenario: Scenario): Promise<Round> {
   const carrier = await startCarrier(scenario.offer)
+  for (const order of LOST_AFTER_SHIPPING) carrier.toLose.set(order, { shipped: true })
+  for (const order of LOST_BEFORE_SHIPPING) carrier.toLose.set(order, { shipped: false })
   return { scenario, carrier, ...scenario.shipping(`ship-${scenario.name}`, carrier.url) }
 }
 

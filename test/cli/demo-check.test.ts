@@ -38,9 +38,9 @@ async function withUsersData(database) {
   return { before: await look((engine) => engine.start(usersWorkflow)), look }
 }
 
-describe('certeza demo, embedded', SLOW, () => {
+describe('certeza demo --check, embedded', SLOW, () => {
   it('shows the figures and each doubt, as plain text, and leaves no folder', async () => {
-    const { ended, folder } = certeza(['demo'])
+    const { ended, folder } = certeza(['demo', '--check'])
     const { code, stdout, stderr } = await ended
     expect({ code, stderr }).toEqual({ code: 0, stderr: '' })
     expect(tableOf(stdout)).toEqual(FIGURES)
@@ -51,7 +51,7 @@ describe('certeza demo, embedded', SLOW, () => {
   })
 
   it('removes its folder on Ctrl-C', async () => {
-    const { child, ended, folder, printed } = certeza(['demo'])
+    const { child, ended, folder, printed } = certeza(['demo', '--check'])
     await printed('1/5')
     expect(readdirSync(folder)).toHaveLength(1)
     child.kill('SIGINT')
@@ -63,12 +63,13 @@ describe('certeza demo, embedded', SLOW, () => {
     const database = { folder: temporaryFolder() }
     const { before, look } = await withUsersData(database)
     await look(async () => {
-      const { code, stderr } = await certeza(['demo', '--database', database.folder]).ended
+      const { code, stderr } = await certeza(['demo', '--check', '--database', database.folder])
+        .ended
       expect(code).toBe(1)
       expect(stderr).toMatch(new RegExp(`^certeza: .* is in use by process ${process.pid} .*\n$`))
     })
 
-    const { child, ended, printed } = certeza(['demo', '--database', database.folder])
+    const { child, ended, printed } = certeza(['demo', '--check', '--database', database.folder])
     await printed('1/5')
     child.stdout.destroy()
     expect(await ended).toMatchObject({ code: 141, stderr: '' })
@@ -79,7 +80,7 @@ describe('certeza demo, embedded', SLOW, () => {
 describeIf(
   postgresUrl,
   'PostgreSQL (set CERTEZA_TEST_DATABASE)',
-  'certeza demo, on PostgreSQL',
+  'certeza demo --check, on PostgreSQL',
   () => {
     async function newDatabase() {
       const name = newSchema()
@@ -92,7 +93,7 @@ describeIf(
       const url = await newDatabase()
       const { before, look } = await withUsersData(url)
 
-      const stopped = certeza(['demo'], { CERTEZA_DATABASE: url })
+      const stopped = certeza(['demo', '--check'], { CERTEZA_DATABASE: url })
       await stopped.printed('2/5')
       expect((await look()).schemas).toHaveLength(before.schemas.length + 1)
       stopped.child.kill('SIGTERM')
@@ -107,7 +108,7 @@ describeIf(
     it('prints what it measured, and fails, when a figure is wrong', SLOW, async () => {
       const preload = ['--import', new URL('fixtures/send-twice.js', import.meta.url).href]
       const { code, stdout, stderr } = await node(
-        [...preload, inProject('dist/cli/main.js'), 'demo'],
+        [...preload, inProject('dist/cli/main.js'), 'demo', '--check'],
         {
           CERTEZA_DATABASE: await newDatabase(),
         },

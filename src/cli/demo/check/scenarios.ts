@@ -1,12 +1,7 @@
-import { httpEffect } from '../../connectors/index.ts'
-import { type Effect, type EffectOptions, type Workflow, workflow } from '../../index.ts'
-import {
-  LOST_AFTER_SHIPPING,
-  LOST_BEFORE_SHIPPING,
-  type Offer,
-  ORDERS,
-  type Shipment,
-} from './carrier.ts'
+import { httpEffect } from '../../../connectors/index.ts'
+import { type Effect, type EffectOptions, type Workflow, workflow } from '../../../index.ts'
+import type { Offer, Shipment } from '../carrier.ts'
+import { LOST_AFTER_SHIPPING, LOST_BEFORE_SHIPPING, ORDERS } from './story.ts'
 
 export interface Order {
   order: number

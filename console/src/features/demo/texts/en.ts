@@ -1,0 +1,60 @@
+export const en = {
+  shop: {
+    title: 'Shop',
+    about:
+      'A shop ships its orders through carriers that run on this machine. Choose what goes wrong, settle it, and check what the carrier really made.',
+    place: 'Place this order',
+    placeMany: 'Place 20 orders',
+  },
+  scenario: {
+    replyLost: {
+      title: 'The reply is lost',
+      what: 'The carrier ships, and offers no way to check. Find the order in its books and confirm it.',
+    },
+    requestLost: {
+      title: 'The request is lost',
+      what: 'It looks just the same, but the books have nothing. Say that it did not happen.',
+    },
+    recoverable: {
+      title: 'A reply that can be recovered',
+      what: 'This carrier can be asked. Recover the response, which cannot ship twice.',
+    },
+    replayed: {
+      title: 'A doubt that settles itself',
+      what: 'The courier honours keys, so Certeza replays the same request and needs nobody.',
+    },
+    rejected: {
+      title: 'The carrier rejects it',
+      what: 'The postcode lacks a digit. Nothing was shipped, so correct it and continue.',
+    },
+    review: {
+      title: 'A large order',
+      what: 'It waits in the inbox, for as long as it takes, until someone decides.',
+    },
+    failedChild: {
+      title: 'The invoice fails',
+      what: 'The order has shipped when its child run fails. A rerun does not ship it again.',
+    },
+    rush: {
+      title: 'A rush',
+      what: 'The label printer has two slots. Watch the orders move up its line.',
+    },
+  },
+  books: {
+    title: "The carriers' books",
+    about: 'What they really made. Certeza cannot see this; a person would phone to ask.',
+    totals: 'Shipments: {{shipments}} · Duplicates: {{duplicates}}',
+    search: 'Order number',
+    shipment: 'Shipment',
+    order: 'Order',
+    carrier: 'Carrier',
+    made: 'Made',
+    remark: 'Remark',
+    lookup: 'Express',
+    phone: 'Freight',
+    replyLost: 'Reply lost',
+    duplicate: 'Duplicate',
+    none: 'No shipment was made',
+    noneNext: 'If this order is in doubt, you now have the evidence that it did not happen.',
+  },
+}
