@@ -17,7 +17,7 @@ describe('The package', () => {
     ])
   })
 
-  it('loads no embedded database, HTTP client, S3 signer or cron parser until one is used', async () => {
+  it('loads no embedded database, HTTP client, S3 signer, mailer or cron parser until one is used', async () => {
     project.write(
       'spy.js',
       `import { writeSync } from 'node:fs'
@@ -25,11 +25,11 @@ describe('The package', () => {
     )
     project.write(
       'load.js',
-      `import { register } from 'node:module'\nregister('./spy.js', import.meta.url)\nawait import('certeza')`,
+      `import { register } from 'node:module'\nregister('./spy.js', import.meta.url)\nawait import('certeza')\nawait import('certeza/connectors')`,
     )
     const { stdout } = await node(['load.js'], project.folder)
     expect(stdout).toContain('engine/engine.js')
-    expect(stdout).not.toMatch(/pglite|embedded|undici|aws4fetch|croner|commander/)
+    expect(stdout).not.toMatch(/pglite|embedded|undici|aws4fetch|nodemailer|croner|commander/)
   })
 
   it('infers types from the input schema through to the result', async () => {
