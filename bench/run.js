@@ -1,7 +1,8 @@
-// npm run bench [steps] [children] [waiting]. The method is in docs/performance.md.
+// npm run bench [steps] [children] [waiting] [lists]. The method is in docs/performance.md.
 import { fork } from 'node:child_process'
 import { once } from 'node:events'
 import { cpus } from 'node:os'
+import { SHAPES } from './cases/lists-seed.js'
 import { inFreshDatabase, server } from './database.js'
 
 const ROUNDS = 3
@@ -77,6 +78,25 @@ const benchmarks = {
       `  10,000 runs waiting: ${whole(before / 1000)}\n  110,000 runs waiting: ${whole(after / 1000)}`,
     )
     verdict(`${(after / before).toFixed(2)} times the heap`, after / before <= 1.05, 'at most 1.05')
+  },
+
+  async lists() {
+    const counts = [10_000, Number(process.env.CERTEZA_BENCH_RUNS ?? 1_000_000)]
+    for (const [shape, { title }] of Object.entries(SHAPES)) {
+      console.log(`Milliseconds (and items) with ${counts.map(whole).join(' and ')} runs ${title}`)
+      const rows = await measure('lists', { shape, counts })
+      const cell = ({ ms, items }) => `${ms.toFixed(1)}${items === undefined ? '' : ` (${items})`}`
+      for (const { label, small, large, ratio } of rows) {
+        const cells = [cell(small), cell(large), ratio.toFixed(2)].map((text) => text.padStart(12))
+        console.log(`  ${label.padEnd(52)}${cells.join('')}`)
+      }
+      const [worst] = rows.toSorted((a, b) => b.ratio - a.ratio)
+      verdict(
+        `At worst ${worst.ratio.toFixed(1)} times, for ${worst.label}`,
+        worst.ratio <= 3,
+        'at most 3',
+      )
+    }
   },
 }
 

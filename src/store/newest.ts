@@ -24,6 +24,8 @@ export interface Walk {
   id: string
   /** SQL that fixes the index's first column, where that is not the tenant. */
   lead?: string
+  /** Of the tenant in the index. POSIX sorts as C does, and keeps the planner from an index in C. */
+  collation?: 'POSIX'
   /** The index's columns between the tenant and `created_at`. */
   columns: string[]
   /** SQL: whether the stream `s` is wanted. */
@@ -43,17 +45,21 @@ export const matches = (filter: string, value: string): string =>
 const inWindow = (id: string): string => `q.created_at >= certeza.at((p->'since')::bigint)
   AND (q.created_at, q.${id}) < (certeza.at((p #> '{before,0}')::bigint), (p #>> '{before,1}')::uuid)`
 
-const keyOf = ({ columns }: Walk, row: string): string =>
-  ['tenant', ...columns].map((column) => `${row}.${column}`).join(', ')
+const tenantOf = ({ collation = 'C' }: Walk, row: string): string =>
+  `${row}.tenant COLLATE "${collation}"`
+
+const keyOf = (walk: Walk, row: string): string =>
+  [tenantOf(walk, row), ...walk.columns.map((column) => `${row}.${column}`)].join(', ')
 
 /** SQL: the wanted streams as `s`, found with one seek each. */
 function streams(walk: Walk): string {
   const { table, lead = 'true', wanted = 'true' } = walk
   const key = keyOf(walk, 'q')
+  // The test for '' tells the planner what comparing rows does not: that the tenant is not null.
   const first = (from: string): string =>
-    `SELECT ${key} FROM ${table} q WHERE ${lead} AND ${from} ORDER BY ${key} LIMIT 1`
+    `SELECT ${key} FROM ${table} q WHERE ${lead} AND ${from} AND q.tenant <> '' ORDER BY ${key} LIMIT 1`
   return `(WITH RECURSIVE s AS (
-      (${first(`q.tenant >= coalesce(p->>'tenant', '')`)})
+      (${first(`${tenantOf(walk, 'q')} >= coalesce(p->>'tenant', '')`)})
       UNION ALL
       SELECT following.* FROM s, LATERAL (${first(`(${key}) > (${keyOf(walk, 's')})`)}) following
       WHERE ${matches('tenant', 's.tenant')})

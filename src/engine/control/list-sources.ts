@@ -16,7 +16,6 @@ const ofRun = (column: string, id: string): string =>
 
 /** SQL for each filter: whether the run with this id passes it. */
 const CHECKS = {
-  workflow: (id: string) => matches('workflow', ofRun('workflow', id)),
   key: (id: string) => matches('key', ofRun('key', id)),
   parent: (id: string) => matches('parent', ofRun('parent_id::text', id)),
   status: (id: string) =>
@@ -32,41 +31,36 @@ const CHECKS = {
     ),
 }
 
-/** A walk whose index answers the filters in `covered`, and that checks each run for the others. */
-function source(table: string, id: string, covered: string[], lead?: string): Walk {
+/** A walk whose index answers the tenant, the workflow and the filter `own`, and checks the rest. */
+function source(table: string, id: string, own?: keyof typeof CHECKS, lead?: string): Walk {
   const check = Object.entries(CHECKS)
-    .filter(([filter]) => !covered.includes(filter))
+    .filter(([filter]) => filter !== own)
     .map(([, sql]) => sql(`q.${id}`))
     .join(' AND ')
-  const streams = covered.includes('workflow')
-    ? { columns: ['workflow'], wanted: matches('workflow', 's.workflow') }
-    : { columns: [] }
-  return { table: `certeza.${table}`, id, lead, check, ...streams }
+  const wanted = matches('workflow', 's.workflow')
+  return { table: `certeza.${table}`, id, lead, columns: ['workflow'], wanted, check }
 }
+
+// Planned on an empty table, a walk over all of a workflow's runs looks as good as one over a key's.
+const APART = { collation: 'POSIX' } as const
 
 // Of two that are both long, the earlier is walked.
 const SOURCES = {
-  key: source('runs', 'id', ['key'], `q.key = p->>'key'`),
-  parent: source('runs', 'id', ['parent'], `q.parent_id = (p->>'parent')::uuid`),
-  doubts: source('run_doubts', 'run_id', ['workflow', 'inDoubt']),
-  live: source(
-    'queue',
-    'id',
-    ['workflow', 'status'],
-    `q.workflow IS NOT NULL AND ${LIVE_STATUS} = p->>'status'`,
-  ),
-  ended: source('run_ends', 'run_id', ['workflow', 'status'], `q.status = p->>'status'`),
-  all: source('runs', 'id', ['workflow']),
+  parent: { ...source('runs', 'id', 'parent', `q.parent_id = (p->>'parent')::uuid`), ...APART },
+  doubts: source('run_doubts', 'run_id', 'inDoubt'),
+  key: { ...source('runs', 'id', 'key', `q.key = p->>'key'`), ...APART },
+  live: source('queue', 'id', 'status', `q.workflow IS NOT NULL AND ${LIVE_STATUS} = p->>'status'`),
+  ended: source('run_ends', 'run_id', 'status', `q.status = p->>'status'`),
+  all: source('runs', 'id'),
 }
 
 type Source = keyof typeof SOURCES
 
-/** The sources that could each answer this query, and be the shortest way to. */
-export function sourcesOf({ workflow, status, key, parent, inDoubt }: RunQuery): Source[] {
+/** The sources that could each answer this query. */
+export function sourcesOf({ status, key, parent, inDoubt }: RunQuery): Source[] {
   const sources: Source[] = []
   if (status) sources.push(LIVE_STATUSES.some((live) => live === status) ? 'live' : 'ended')
   if (inDoubt) sources.push('doubts')
-  if (workflow !== undefined && sources.length === 0) sources.push('all')
   if (key !== undefined) sources.push('key')
   if (parent !== undefined) sources.push('parent')
   return sources.length > 0 ? sources : ['all']

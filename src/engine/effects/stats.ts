@@ -54,9 +54,10 @@ const lastSettled = (whose: string): string => `(
 const percentile = (fraction: number): string =>
   `round(percentile_cont(${fraction}) WITHIN GROUP (ORDER BY date_part('epoch', settled_at - doubted_at) * 1000))`
 
+// Only the second names doubted_at, which keeps the first from the index of all tenants.
 const TIME_TO_RESOLVE = `(
   SELECT jsonb_build_object('median', ${percentile(0.5)}, 'p95', ${percentile(0.95)})
-  FROM (${lastSettled(`p ? 'tenant' AND tenant = p->>'tenant'`)} UNION ALL ${lastSettled(`NOT p ? 'tenant'`)}) sample
+  FROM (${lastSettled(`p ? 'tenant' AND tenant = p->>'tenant'`)} UNION ALL ${lastSettled(`NOT p ? 'tenant' AND doubted_at IS NOT NULL`)}) sample
   HAVING count(*) > 0)`
 
 export const readEffectStats = routine<{ tenant?: string; since?: number }, EffectStats[]>(

@@ -38,8 +38,9 @@ CREATE TABLE certeza.runs (
   created_at timestamptz NOT NULL
 );
 CREATE INDEX runs_listed ON certeza.runs (tenant, workflow, created_at, id) WHERE tenant IS NOT NULL;
-CREATE INDEX runs_by_key ON certeza.runs (key, tenant, created_at, id) WHERE key IS NOT NULL;
-CREATE INDEX runs_by_parent ON certeza.runs (parent_id, tenant, created_at, id) WHERE parent_id IS NOT NULL;
+CREATE INDEX runs_by_key ON certeza.runs (key, tenant COLLATE "POSIX", workflow, created_at, id) WHERE key IS NOT NULL;
+CREATE INDEX runs_by_parent ON certeza.runs (parent_id, tenant COLLATE "POSIX", workflow, created_at, id)
+  WHERE parent_id IS NOT NULL;
 CREATE INDEX runs_by_scope ON certeza.runs (scope) WHERE scope IS NOT NULL;
 CREATE INDEX runs_by_root ON certeza.runs (root_id) WHERE root_id IS NOT NULL;
 CREATE UNIQUE INDEX runs_by_rerun ON certeza.runs (rerun_of) WHERE rerun_of IS NOT NULL;
@@ -168,7 +169,7 @@ CREATE TABLE certeza.effects (
 CREATE INDEX effects_listed ON certeza.effects (tenant, name, certainty, state, created_at, id) WHERE tenant IS NOT NULL;
 CREATE INDEX effects_unresolved ON certeza.effects (tenant, name, doubted_at) WHERE state IN ('checking', 'needs_person');
 CREATE INDEX effects_settled ON certeza.effects (name, settled_at) INCLUDE (created_at, doubted_at)
-  WHERE certainty <> 'unknown' AND settled_at IS NOT NULL;
+  WHERE certainty <> 'unknown' AND settled_at IS NOT NULL AND doubted_at IS NOT NULL;
 CREATE INDEX effects_settled_by_tenant ON certeza.effects (tenant, name, settled_at) INCLUDE (created_at, doubted_at)
   WHERE certainty <> 'unknown' AND settled_at IS NOT NULL;
 
