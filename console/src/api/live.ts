@@ -15,7 +15,8 @@ function paced(signal: AbortSignal): () => void {
   async function work(): Promise<void> {
     working = true
     while (wanted && !signal.aborted) {
-      wanted = false
+      // A read that is already in flight may be from before the event.
+      wanted = cache.isFetching({ queryKey: ['get'] }) > 0
       await cache.invalidateQueries({ queryKey: ['get'] }, { cancelRefetch: false })
       await pause(PACE_MS)
     }
@@ -31,6 +32,8 @@ function paced(signal: AbortSignal): () => void {
 async function listen(url: string, signal: AbortSignal, changed: () => void): Promise<void> {
   const response = await fetch(url, { signal, headers: { accept: 'text/event-stream' } })
   if (!response.ok || !response.body) return
+  // Nothing is kept for a client that was away.
+  changed()
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader()
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     if (/^(data|event):/m.test(chunk.value)) changed()

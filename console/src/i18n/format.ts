@@ -35,8 +35,9 @@ export function formatDuration(ms: number): string {
 /** "5 min ago", "in 2 days", "now". */
 export function formatRelative(at: Moment, now = Date.now()): string {
   const ahead = new Date(at).getTime() - now
-  const { unit, ms } = UNITS.find((each) => each.ms <= Math.abs(ahead)) ?? SECOND
-  const amount = Math.trunc(ahead / ms)
+  // So that rounding never gives "24 hr" or "60 min".
+  const { unit, ms } = UNITS.find((each) => each.ms * 0.975 <= Math.abs(ahead)) ?? SECOND
+  const amount = Math.round(ahead / ms)
   // "Yesterday" would be wrong for 30 hours ago, early in the morning.
   const numeric = amount === 0 ? 'auto' : 'always'
   return new Intl.RelativeTimeFormat(locale(), { numeric, style: 'short' }).format(amount, unit)
@@ -46,7 +47,7 @@ export function formatRelative(at: Moment, now = Date.now()): string {
 export function formatName(name: string): string {
   if (!/^[a-z]+([A-Z_][a-z]+)*$/.test(name)) return name
   const words = name.replace(/_|(?=[A-Z])/g, ' ').toLowerCase()
-  return (words.charAt(0).toUpperCase() + words.slice(1)).replace(/\b(id|url)\b/gi, (short) =>
+  return (words.charAt(0).toUpperCase() + words.slice(1)).replace(/\b(id|url|sku)\b/gi, (short) =>
     short.toUpperCase(),
   )
 }

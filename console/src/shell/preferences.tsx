@@ -1,5 +1,5 @@
 import { ActionIcon, Menu, useMantineColorScheme } from '@mantine/core'
-import { type Icon, IconCheck, IconLanguage, IconSunMoon } from '@tabler/icons-react'
+import { type Icon, IconCheck, IconContrast, IconLanguage } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { chooseLanguage, LANGUAGES, useLanguage } from '../i18n/language.ts'
 import { t } from './texts/index.ts'
@@ -58,7 +58,7 @@ export function Preferences(): ReactNode {
       />
       <Choice
         label={t('theme.title')}
-        icon={IconSunMoon}
+        icon={IconContrast}
         options={themes}
         value={colorScheme}
         onChange={setColorScheme}

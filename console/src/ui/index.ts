@@ -45,6 +45,7 @@ export {
   problemText,
   toastProblem,
 } from './problem.tsx'
+export { SecretDialog } from './secret.tsx'
 export { type Column, DataTable, PagedTable, Pager } from './table.tsx'
 export { t as common } from './texts/index.ts'
 export { RelativeTime, Time, useNow } from './time.tsx'

@@ -41,6 +41,10 @@ export const en = {
     all: 'Show all',
     copy: 'Copy as JSON',
   },
+  secret: {
+    once: 'Copy it now and keep it somewhere safe. It will not be shown again.',
+    saved: 'I have saved it',
+  },
   form: {
     add: 'Add',
     addField: 'Add a field',

@@ -43,6 +43,10 @@ export const es: typeof en = {
     all: 'Mostrar todo',
     copy: 'Copiar como JSON',
   },
+  secret: {
+    once: 'Copia este valor ahora y guárdalo en un lugar seguro. No se volverá a mostrar.',
+    saved: 'Ya lo guardé',
+  },
   form: {
     add: 'Agregar',
     addField: 'Agregar un campo',

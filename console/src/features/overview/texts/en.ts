@@ -1,0 +1,95 @@
+export const en = {
+  title: 'Overview',
+  period: { label: 'Period', '1h': 'Last hour', '24h': '24 hours', '7d': '7 days' },
+  first: {
+    title: 'This tenant has no runs yet',
+    next: 'Start one from the Runs view or from your own code, and this page comes alive. A program needs a key, from Settings.',
+  },
+  attention: 'What needs a person',
+  oldestDoubt: 'Oldest doubt: {{age}}',
+  calm: {
+    title: 'Nothing needs a person now',
+    next: 'Doubts, tasks and paused runs appear here as they arise.',
+  },
+  concern: {
+    doubts: {
+      title_one: '{{count}} effect is in doubt',
+      title_other: '{{count}} effects are in doubt',
+      next: 'Certeza cannot find out by itself. Check with the receiver, then say what happened.',
+    },
+    duplicates: {
+      title_one: '{{count}} duplicate was seen in this period',
+      title_other: '{{count}} duplicates were seen in this period',
+      next: 'The receiver did something more than once. Undo the repeat there.',
+    },
+    noWorker: {
+      title_one: '{{count}} run has no worker',
+      title_other: '{{count}} runs have no worker',
+      next: 'Start a worker that has the same workflow and version.',
+    },
+    paused: {
+      title_one: '{{count}} run is paused',
+      title_other: '{{count}} runs are paused',
+      next: 'See why, then resume or cancel.',
+    },
+    tasks: {
+      title_one: '{{count}} task is waiting for a decision',
+      title_other: '{{count}} tasks are waiting for a decision',
+      next: 'Decide in the inbox.',
+    },
+    checking: {
+      title_one: '{{count}} result is pending confirmation',
+      title_other: '{{count}} results are pending confirmation',
+      next: 'Certeza is checking with the receiver. There is nothing to do yet.',
+    },
+  },
+  now: {
+    running: 'Running now',
+    waiting: 'Waiting',
+    backlog: 'Ready for a worker',
+    scheduled: 'Scheduled',
+  },
+  chartOf: 'Chart over time: {{title}}',
+  series: {
+    started: 'Started',
+    completed: 'Completed',
+    failed: 'Failed',
+    cancelled: 'Cancelled',
+    backlog: 'Ready for a worker',
+    now: 'Now',
+  },
+  throughput: { title: 'Throughput', about: 'Runs every {{span}}' },
+  failures: {
+    title: 'Failures',
+    share: '{{share}} of the runs that ended have failed',
+    none: 'No run has failed in this period',
+  },
+  backlog: {
+    title: 'Backlog',
+    none: 'No run is waiting for a worker',
+    oldest: 'The oldest has waited {{age}} for a worker',
+  },
+  effects: {
+    title: 'Runs closed and effects confirmed',
+    about:
+      'That a run has ended does not prove that its effect happened, so they are counted apart.',
+    name: 'Effect',
+    pair: 'Totals',
+    closed_one: '{{count}} run closed',
+    closed_other: '{{count}} runs closed',
+    confirmed_one: '{{count}} confirmed',
+    confirmed_other: '{{count}} confirmed',
+    unresolved: 'Unresolved',
+    oldest: 'oldest: {{age}}',
+    duplicates: 'Duplicates',
+    possible_one: '{{count}} more possible',
+    possible_other: '{{count}} more possible',
+    timeToResolve: 'Time to resolve',
+    median: 'median {{time}}',
+    p95: 'p95 {{time}}',
+    empty: {
+      title: 'No effects in this period',
+      next: 'An effect is a write to another system, such as a charge or a shipment. Try a longer period.',
+    },
+  },
+}

@@ -1,0 +1,117 @@
+import type { en } from './en.ts'
+
+export const es: typeof en = {
+  name: 'Nombre',
+  actions: 'Acciones',
+  keys: {
+    title: 'Claves',
+    about:
+      'Una clave da acceso a esta organización a una persona o a un programa. Su nombre queda como autor de lo que haga.',
+    role: 'Rol',
+    key: 'Clave',
+    by: 'Creada por',
+    created: 'Creada',
+    new: 'Nueva clave',
+    nameHelp: 'Quién o qué la usará; por ejemplo, «Recepción» o «Tienda web».',
+    may: {
+      viewer: 'Lo ve todo y no cambia nada.',
+      operator: 'Además inicia ejecuciones, decide tareas y resuelve dudas.',
+      admin: 'Además gestiona las claves y el resto de la configuración.',
+      ingest: 'Para un programa: envía trabajo y no puede usar esta consola.',
+    },
+    create: 'Crear la clave',
+    made: 'La clave de «{{name}}»',
+    use: 'Úsala para iniciar sesión en esta consola, o envíala a la API como token Bearer.',
+    revoke: 'Revocar',
+    revokeTitle: '¿Revocar «{{name}}»?',
+    revokeWarning:
+      'Dejará de funcionar de inmediato y se cerrarán las sesiones abiertas con ella. No se puede deshacer.',
+    revokeSubmit: 'Revocar la clave',
+    revoked: 'Clave revocada',
+    empty: {
+      title: 'Esta organización no tiene claves',
+      next: 'Crea una para cada persona o programa, y así quedará registrado quién hizo qué.',
+    },
+  },
+  subscriptions: {
+    title: 'Suscripciones',
+    about: 'Certeza llama a tu URL con un webhook firmado cuando ocurre algo.',
+    url: 'URL',
+    events: 'Eventos',
+    changed: 'Último cambio',
+    new: 'Nueva suscripción',
+    create: 'Crear la suscripción',
+    taken: 'Ya hay una suscripción con este nombre.',
+    secret: 'El secreto de firma',
+    secretUse:
+      'Entrégalo al receptor. Con él, cualquier biblioteca de Standard Webhooks puede comprobar que una llamada viene de Certeza.',
+    edit: 'Editar',
+    editTitle: 'Editar la suscripción',
+    save: 'Guardar los cambios',
+    saved: 'Suscripción guardada',
+    rotate: 'Cambiar el secreto',
+    rotateTitle: '¿Cambiar el secreto de firma?',
+    rotateWarning:
+      'Durante 24 horas, las llamadas se firmarán con ambos secretos. Entrega el nuevo al receptor en ese plazo.',
+    rotateSubmit: 'Crear otro secreto',
+    delete: 'Eliminar',
+    deleteTitle: '¿Eliminar «{{name}}»?',
+    deleteWarning: 'Los eventos pendientes ya no se entregarán. No se puede deshacer.',
+    deleteSubmit: 'Eliminar la suscripción',
+    deleted: 'Suscripción eliminada',
+    empty: {
+      title: 'No hay suscripciones',
+      next: 'Crea una para avisar a tus sistemas cuando termine una ejecución o algo requiera atención.',
+    },
+  },
+  event: {
+    'run-ended': 'Termina una ejecución',
+    'effect-needs_person': 'Un efecto requiere atención',
+    'task-opened': 'Se abre una tarea',
+    'subscription-test': 'Evento de prueba',
+  },
+  deliveries: {
+    title: 'Entregas',
+    about: 'Las de los últimos 14 días, de la más reciente a la más antigua.',
+    event: 'Evento',
+    outcome: 'Resultado',
+    attempts: 'Intentos',
+    raised: 'Cuándo',
+    test: 'Enviar un evento de prueba',
+    status: { waiting: 'En cola', sending: 'Enviando', delivered: 'Entregado', failed: 'Fallido' },
+    empty: {
+      title: 'Aún no se ha enviado nada',
+      next: 'Envía un evento de prueba para ver si el receptor responde.',
+    },
+  },
+  schedules: {
+    title: 'Programaciones',
+    about:
+      'Ejecuciones que empiezan a una hora fijada. Las que coinciden con una pausa no se recuperan después.',
+    workflow: 'Flujo',
+    when: 'Cuándo (cron)',
+    last: 'Última ejecución',
+    never: 'Aún ninguna',
+    next: 'Próxima ejecución',
+    pause: 'Pausar',
+    resume: 'Reanudar',
+    empty: {
+      title: 'No hay programaciones',
+      next: 'Define una en tu código con «schedules.set». Después podrás pausarla y reanudarla aquí.',
+    },
+  },
+  workers: {
+    title: 'Workers',
+    about:
+      'Los procesos que llevan a cabo las ejecuciones de todas las organizaciones. Cada ejecución necesita uno que tenga su flujo y su versión.',
+    worker: 'Worker',
+    started: 'Iniciado',
+    concurrency: 'Concurrencia',
+    workflows: 'Flujos',
+    effects: 'Efectos',
+    empty: {
+      title: 'No hay ningún worker en marcha',
+      next: 'Las ejecuciones se conservan y esperan a que haya uno. Inícialo con «certeza worker».',
+    },
+  },
+}
