@@ -45,8 +45,8 @@ export const matches = (filter: string, value: string): string =>
 const inWindow = (id: string): string => `q.created_at >= certeza.at((p->'since')::bigint)
   AND (q.created_at, q.${id}) < (certeza.at((p #> '{before,0}')::bigint), (p #>> '{before,1}')::uuid)`
 
-const tenantOf = ({ collation = 'C' }: Walk, row: string): string =>
-  `${row}.tenant COLLATE "${collation}"`
+const tenantOf = ({ collation }: Walk, row: string): string =>
+  `${row}.tenant COLLATE "${collation ?? 'C'}"`
 
 const keyOf = (walk: Walk, row: string): string =>
   [tenantOf(walk, row), ...walk.columns.map((column) => `${row}.${column}`)].join(', ')
