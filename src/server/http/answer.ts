@@ -76,6 +76,7 @@ async function answerTenant(route: TenantRoute, exchange: Exchange): Promise<Res
       ? write(handle)
       : handle({ database: core.database, client: clientOf(core, tenant) }))
     if (result instanceof Response) return result
+    // So that the request that started or changed a run is found with the run's own spans.
     if (route.path.startsWith('/runs'))
       exchange.seen.runId = Object(result).runId ?? Object(result).id
     if (key !== undefined && !written) await write(async () => result)

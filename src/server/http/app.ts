@@ -57,7 +57,7 @@ function createApp(host: Host, core: Core): App {
 
 function failure({ log }: Host, error: unknown, method: string): Response {
   const problem = toProblem(error, method)
-  if (problem.status >= 500) log.error({ error: loggable(error) }, 'request failed')
+  if (problem.status >= 500 && problem !== error) log.error({ error: loggable(error) }, 'request failed')
   return problem.toResponse()
 }
 

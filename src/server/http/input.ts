@@ -34,6 +34,7 @@ export async function readInput(
   request: Request,
   params: Record<string, string>,
 ): Promise<Checked> {
+  checkEscapes(route, request)
   const query = check('The query', 'malformed', route.query ?? NO_QUERY, queryOf(route, request))
   if (route.upload) {
     const { types, limit = LARGEST_UPLOAD } = route.upload
@@ -51,6 +52,16 @@ export async function readInput(
   const checked = schema && check('The body', 'invalid', schema, json)
   const body = route.body && checked
   return { params, query, body, upload: Readable.from([]), content: () => json }
+}
+
+/** Left alone, a broken escape would be read as some other name. */
+function checkEscapes(route: Route, { url }: Request): void {
+  const { pathname, search } = new URL(url)
+  try {
+    decodeURIComponent('roles' in route ? pathname + search : pathname)
+  } catch {
+    throw new Problem('malformed', 'The URL has a % that does not begin UTF-8. Write % as %25.')
+  }
 }
 
 /** A mistyped filter is refused, since ignoring it would answer another question. */
