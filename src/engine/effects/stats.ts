@@ -31,7 +31,7 @@ export interface StatsFilter {
 
 const SAMPLE = 200
 
-export const UNRESOLVED = `e.state IN ('checking', 'needs_person')`
+const UNRESOLVED = `e.state IN ('checking', 'needs_person')`
 
 /** SQL: rows of (tenant, name, checking, needs_person, oldest_ms), for each name with a doubt. */
 export const DOUBTS = `(
