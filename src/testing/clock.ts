@@ -35,6 +35,11 @@ export async function keepWorkerPresent(sql: Sql): Promise<void> {
   )
 }
 
+/** A server adds workflows after that copy was made, and the clock must wait for those too. */
+export async function keepLanesPresent(sql: Sql, lanes: readonly string[]): Promise<void> {
+  await sql.rows(`UPDATE certeza.workers SET lanes = $1 WHERE expires_at = '20000-01-01'`, [lanes])
+}
+
 /** Never past something that falls due, nor while work is under way, whose leases would lapse. */
 export async function moveClockTowards(sql: Sql, at: number): Promise<void> {
   await sql.rows(

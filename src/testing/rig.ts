@@ -3,7 +3,14 @@ import { describeMs } from '../core/duration.ts'
 import { CertezaError, show } from '../core/errors.ts'
 import type { Core } from '../engine/core.ts'
 import type { LocalWorker } from '../engine/worker/worker.ts'
-import { expireLeases, type Moment, moveClockTowards, readMoment, stepsInFlight } from './clock.ts'
+import {
+  expireLeases,
+  keepLanesPresent,
+  type Moment,
+  moveClockTowards,
+  readMoment,
+  stepsInFlight,
+} from './clock.ts'
 import { Faults } from './faults.ts'
 
 const LONGEST_POLL_MS = 50
@@ -42,6 +49,7 @@ export class Rig {
     next: (moment: Moment) => Promise<number | undefined> | number | undefined,
   ): Promise<void> {
     const giveUpAt = performance.now() + this.#timeoutMs
+    await keepLanesPresent(this.#core.database, this.#core.registry.lanes)
     for (;;) {
       const to = await next(await this.#settle(giveUpAt))
       if (to === undefined) return
