@@ -5,22 +5,39 @@ const LONGEST_CLEAN_UP_MS = 60_000
 // Under npm one Ctrl-C arrives twice: from the terminal, and passed on by npm.
 const SAME_KEYPRESS_MS = 1000
 
-/** Aborts `work` on a signal or a closed pipe, and lets it clean up. Another Ctrl-C ends it at once. */
+type SignalName = keyof typeof constants.signals
+
+/** Hears of each request to stop. Another Ctrl-C ends the process at once. */
+export function onStopSignal(stop: (name: SignalName) => void): void {
+  let firstAt: number | undefined
+  for (const name of SIGNALS) {
+    process.on(name, () => {
+      firstAt ??= performance.now()
+      if (name === 'SIGINT' && performance.now() > firstAt + SAME_KEYPRESS_MS) {
+        process.exit(process.exitCode ?? exitCodeOf(name))
+      }
+      stop(name)
+    })
+  }
+}
+
+function exitCodeOf(name: SignalName): number {
+  return 128 + (constants.signals[name] ?? 0)
+}
+
+/** Aborts `work` on a signal or a closed pipe, and lets it clean up. */
 export async function interruptibly(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
   const controller = new AbortController()
-  let stoppedAt = Number.POSITIVE_INFINITY
 
-  function stop(name: keyof typeof constants.signals): void {
-    if (name === 'SIGINT' && performance.now() > stoppedAt + SAME_KEYPRESS_MS) process.exit()
+  function stop(name: SignalName): void {
     if (controller.signal.aborted) return
-    stoppedAt = performance.now()
-    process.exitCode = 128 + (constants.signals[name] ?? 0)
+    process.exitCode = exitCodeOf(name)
     controller.abort()
     if (name !== 'SIGPIPE') console.error('\nStopping and cleaning up.')
     setTimeout(() => process.exit(), LONGEST_CLEAN_UP_MS).unref()
   }
 
-  for (const name of SIGNALS) process.on(name, stop)
+  onStopSignal(stop)
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => stop('SIGPIPE'))
   try {
     await work(controller.signal)

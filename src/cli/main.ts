@@ -1,35 +1,45 @@
 #!/usr/bin/env node
-import { createRequire } from 'node:module'
 import { Command } from 'commander'
 import { toError } from '../core/errors.ts'
-import { databaseOption, toLocation } from './database.ts'
-import { interruptibly } from './interrupt.ts'
+import { addDataCommands } from './commands/data.ts'
+import { addDemoCommand } from './commands/demo.ts'
+import { addEffectCommands } from './commands/effects.ts'
+import { addKeyCommands } from './commands/keys.ts'
+import { addRunCommands } from './commands/runs.ts'
+import { addServiceCommands } from './commands/service.ts'
+import { addTaskCommands } from './commands/tasks.ts'
+import { release } from './release.ts'
+import { plainLines } from './terminal.ts'
 
-const { version, description } = createRequire(import.meta.url)('../../package.json')
+// A variable that is set to nothing, as compose files leave them, counts as not set.
+for (const [name, value] of Object.entries(process.env)) {
+  if (name.startsWith('CERTEZA_') && value === '') delete process.env[name]
+}
 
 const program = new Command('certeza')
-  .description(description)
-  .version(version)
+  .description(release.description)
+  .version(release.version)
+  .enablePositionalOptions()
   .showHelpAfterError('Add --help to see what certeza takes.')
 
-program
-  .command('demo')
-  .summary('see what lost replies do to 1,000 shipments, with and without Certeza')
-  .description(
-    'Orders shipments from a carrier on this machine that loses some replies, and counts what ' +
-      'the carrier made. Exits with 1 if a figure is wrong. It keeps to a schema of its own, ' +
-      'which it drops afterwards.',
-  )
-  .addOption(databaseOption('a temporary folder'))
-  .option('--check', 'for scripts: print the figures, with no live progress, and exit')
-  .action(async ({ database, check = false }: { database?: string; check?: boolean }) => {
-    const location = database ? toLocation(database) : undefined
-    // Loaded late, so that --help does not wait for the engine.
-    const { demo } = await import('./demo/demo.ts')
-    await interruptibly((signal) => demo({ location, live: !check, signal }))
-  })
+addServiceCommands(program)
+addDemoCommand(program)
+addRunCommands(program)
+addEffectCommands(program)
+addTaskCommands(program)
+addKeyCommands(program)
+addDataCommands(program)
 
-program.parseAsync().catch((error: unknown) => {
-  console.error(`certeza: ${toError(error).message}`)
-  process.exitCode = 1
+// A reader such as `head` has seen enough. Commands with something to clean up listen themselves.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (process.stdout.listenerCount('error') === 1) process.exit(error.code === 'EPIPE' ? 0 : 1)
 })
+
+void program
+  .parseAsync()
+  .catch((error: unknown) => {
+    console.error(`certeza: ${plainLines(toError(error).message)}`)
+    process.exitCode = 1
+  })
+  // A user's workflows may have left a timer or a connection open.
+  .finally(() => process.stdout.write('', () => process.stderr.write('', () => process.exit())))

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { describe, expect, it } from 'vitest'
 import { toLocation } from '../../src/cli/database.ts'
-import { certeza, inProject } from './command.ts'
+import { certeza, inProject, node } from './command.ts'
 
 describe('the certeza command', () => {
   it('is the executable that the package names, and knows its version', async () => {
@@ -17,6 +17,18 @@ describe('the certeza command', () => {
     const { code, stdout } = await certeza(['demo', '--help']).ended
     expect(code).toBe(0)
     expect(stdout).toMatch(/--database.*CERTEZA_DATABASE.*--check/s)
+  })
+
+  it('loads no engine, server or compiler to show its help', async () => {
+    const script = (code) => `data:text/javascript,${encodeURIComponent(code)}`
+    const spy = `import { writeSync } from 'node:fs'
+      export function load(url, context, next) { writeSync(2, url + '\\n'); return next(url, context) }`
+    const register = `import { register } from 'node:module'; register(${JSON.stringify(script(spy))})`
+    const args = ['--import', script(register), inProject('dist/cli/main.js'), 'runs', '--help']
+    const { stdout, stderr } = await node(args).ended
+    expect(stdout).toContain('rerun')
+    const packages = new Set(stderr.match(/(?<=node_modules\/)[^/]+/g))
+    expect([...packages].sort()).toEqual(['commander', 'ms'])
   })
 
   it.each([
