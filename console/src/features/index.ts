@@ -1,14 +1,18 @@
 import type { Feature } from '../shell/feature.ts'
 import { capacity } from './capacity/index.ts'
 import { demo } from './demo/index.ts'
+import { effects } from './effects/index.ts'
 import { inbox } from './inbox/index.ts'
 import { overview } from './overview/index.ts'
+import { runs } from './runs/index.ts'
 import { settings } from './settings/index.ts'
 
 /** In the order of the menu: overview, runs, effects, inbox, capacity, then the rest. */
 // biome-ignore format: one line for each
 export const features: Feature[] = [
   overview,
+  runs,
+  effects,
   inbox,
   capacity,
   settings,

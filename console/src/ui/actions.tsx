@@ -76,6 +76,8 @@ export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNod
               color={danger ? 'red' : undefined}
               disabled={disabled}
               loading={running}
+              // The double click that opened the dialog may end here, before anything was read.
+              onClick={(event) => event.detail > 1 && event.preventDefault()}
             >
               {submit}
             </Button>

@@ -31,7 +31,7 @@ export {
   type Tone,
 } from './badge.tsx'
 export { CopyableId, CopyButton, shortId } from './copy.tsx'
-export { blankOf } from './form/shape.ts'
+export { blankOf, emptied } from './form/shape.ts'
 export { ValueForm } from './form/value-form.tsx'
 export { type Destination, PlainLink, TextLink } from './link.tsx'
 export { type Filters, oneOf, type Place, useFilters, useGo, useParam } from './location.ts'

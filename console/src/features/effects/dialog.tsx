@@ -1,0 +1,163 @@
+import { Box, Checkbox, Grid, Input, Text, TextInput } from '@mantine/core'
+import type { ReactNode } from 'react'
+import {
+  ActionDialog,
+  type Api,
+  CopyableId,
+  Facts,
+  fieldError,
+  Loading,
+  Notice,
+  oneOf,
+  useGo,
+  ValueForm,
+} from '../../ui/index.ts'
+import type { Effect, EffectAction } from './data.ts'
+import { ErrorText, NoteField } from './parts.tsx'
+import { useResultForm } from './result-form.ts'
+import { Risk } from './risk.tsx'
+import { situationOf } from './situation.ts'
+import { t } from './texts/index.ts'
+
+export interface Draft {
+  note?: string
+  reference?: string
+  /** The result or the corrected input, once it has been edited. */
+  edited?: { value: unknown }
+}
+
+const ROUTES = {
+  recover: '/effects/{id}/recover',
+  confirm: '/effects/{id}/confirm',
+  declareNotStarted: '/effects/{id}/declare-not-started',
+  correct: '/effects/{id}/correct',
+  authorizeNew: '/effects/{id}/authorize-new',
+  abandon: '/effects/{id}/abandon',
+} as const
+
+export function whatItDoes(action: EffectAction, effect: Effect): string {
+  if (action === 'recover') return t(`recovery.${effect.recovery ?? 'lookup'}.does`)
+  if (action === 'confirm' && effect.certainty === 'confirmed') return t('giveResult')
+  if (action === 'declareNotStarted' && effect.state === 'closed') return t('onlyRecords')
+  return t(`action.${action}.does`)
+}
+
+interface DecisionProps {
+  action: EffectAction
+  seen: Effect
+  draft: Draft
+  onChange: (draft: Draft) => void
+  onClose: () => void
+}
+
+export function DecisionDialog(props: DecisionProps): ReactNode {
+  const { action, seen, draft, onChange, onClose } = props
+  const go = useGo()
+  const form = useResultForm(seen.name, action === 'confirm')
+  const { value } = draft.edited ?? { value: action === 'correct' ? seen.input : form?.blank }
+  const edit = (to: unknown): void => onChange({ ...draft, edited: { value: to } })
+  const note = draft.note?.trim() || undefined
+  const reasoned = oneOf(['declareNotStarted', 'authorizeNew'], action)
+
+  function act(api: Api): Promise<Effect> {
+    const path = { id: seen.id }
+    const body = { note, revision: seen.revision }
+    if (action === 'correct') {
+      return api.post(ROUTES.correct, { path, body: { ...body, input: value ?? null } })
+    }
+    if (action !== 'confirm') return api.post(ROUTES[action], { path, body })
+    const reference = draft.reference?.trim() || undefined
+    return api.post(ROUTES.confirm, { path, body: { ...body, reference, result: value } })
+  }
+
+  return (
+    <ActionDialog
+      title={t(`action.${action}.label`)}
+      submit={t(
+        action === 'recover'
+          ? `recovery.${seen.recovery ?? 'lookup'}.submit`
+          : `action.${action}.submit`,
+      )}
+      done={t(`action.${action}.done`)}
+      size={action === 'correct' ? 'xl' : 'lg'}
+      danger={action === 'authorizeNew'}
+      disabled={(reasoned && !note) || (action === 'confirm' && !form)}
+      {...{ act, onClose }}
+      onDone={({ id }) => {
+        onChange({})
+        if (id !== seen.id) go(['effects', id])
+      }}
+    >
+      {(error) => (
+        <>
+          <div>
+            <Text size="sm" mb={6}>
+              {whatItDoes(action, seen)}
+            </Text>
+            <Risk action={action} />
+          </div>
+          {reasoned && <Notice tone="warn">{t(`action.${reasoned}.warning`)}</Notice>}
+          {action !== 'correct' && (
+            <Facts facts={[{ label: t('key'), value: <CopyableId id={seen.key} /> }]} />
+          )}
+          {action === 'confirm' && (
+            <>
+              <TextInput
+                data-autofocus
+                label={t('referenceField.label')}
+                description={t('referenceField.help')}
+                maxLength={1000}
+                value={draft.reference ?? ''}
+                error={fieldError(error, 'reference')}
+                onChange={({ target }) => onChange({ ...draft, reference: target.value })}
+              />
+              <Input.Wrapper
+                labelElement="div"
+                label={t('result')}
+                description={form && t(`resultHelp.${form.from}`)}
+              >
+                <Box mt={6} pl="sm" style={{ borderLeft: '2px solid var(--line)' }}>
+                  {form ? (
+                    <ValueForm
+                      label={t('value')}
+                      field="result"
+                      schema={form.schema}
+                      {...{ value, error }}
+                      onChange={edit}
+                    />
+                  ) : (
+                    <Loading />
+                  )}
+                </Box>
+              </Input.Wrapper>
+            </>
+          )}
+          {action === 'correct' && (
+            <Grid>
+              <Grid.Col span={{ base: 12, sm: 5 }} miw={0}>
+                <Input.Label labelElement="div">
+                  {t(situationOf(seen) === 'rejected' ? 'theirReason' : 'lastError')}
+                </Input.Label>
+                {seen.error ? (
+                  <ErrorText error={seen.error} />
+                ) : (
+                  <Text size="sm">{t('noReason')}</Text>
+                )}
+              </Grid.Col>
+              <Grid.Col span={{ base: 12, sm: 7 }} miw={0}>
+                <ValueForm label={t('input')} field="input" {...{ value, error }} onChange={edit} />
+              </Grid.Col>
+            </Grid>
+          )}
+          <NoteField
+            {...(reasoned && { label: t(`action.${reasoned}.note`), required: true })}
+            value={draft.note ?? ''}
+            error={fieldError(error, 'note')}
+            onChange={(text) => onChange({ ...draft, note: text })}
+          />
+          {action === 'authorizeNew' && <Checkbox required label={t('acceptRisk')} />}
+        </>
+      )}
+    </ActionDialog>
+  )
+}
