@@ -3,6 +3,9 @@ import { DELIVERY } from './event.ts'
 const HEARS = (type: string): string =>
   `${type} = ANY (l.events) AND l.expires_at > statement_timestamp()`
 
+// Usually true, and much cheaper to ask than it is to insert nothing.
+const NO_STREAMS = 'NOT EXISTS (SELECT FROM certeza.stream_listeners)'
+
 const functions = `
 CREATE FUNCTION certeza.new_event(whose text, kind text, data json) RETURNS json LANGUAGE sql
   RETURN json_build_object('id', gen_random_uuid(), 'type', kind,
@@ -20,6 +23,7 @@ END $$;
 CREATE FUNCTION certeza.on_runs_ended() RETURNS trigger LANGUAGE plpgsql AS $$
 DECLARE whose text; listening boolean; run record;
 BEGIN
+  IF ${NO_STREAMS} AND NOT EXISTS (SELECT FROM certeza.subscriptions) THEN RETURN NULL; END IF;
   FOR whose, listening IN
     SELECT t.tenant, EXISTS (SELECT FROM certeza.stream_listeners l WHERE l.tenant = t.tenant AND ${HEARS("'run.ended'")})
     FROM (SELECT DISTINCT tenant FROM changed) t
@@ -61,6 +65,7 @@ END $$;
 
 CREATE FUNCTION certeza.on_rows_changed() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
+  IF ${NO_STREAMS} THEN RETURN NULL; END IF;
   INSERT INTO certeza.stream_inbox (process, tenant, topic)
   SELECT process, tenant, tg_argv[0] FROM certeza.stream_listeners l
   WHERE tenant = ANY (ARRAY(SELECT DISTINCT tenant FROM changed)) AND ${HEARS("'change'")};
@@ -69,6 +74,7 @@ END $$;
 
 CREATE FUNCTION certeza.on_row_changed() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
+  IF ${NO_STREAMS} THEN RETURN NULL; END IF;
   INSERT INTO certeza.stream_inbox (process, tenant, topic)
   SELECT process, tenant, tg_argv[0] FROM certeza.stream_listeners l
   WHERE tenant = coalesce(new.tenant, old.tenant) AND ${HEARS("'change'")};

@@ -27,7 +27,7 @@ describe('A delivery', () => {
     })
     await run(acme, greet, 'Ana')
     await expect.poll(deliveries).toMatchObject([{ status: 'sending' }])
-    await engine.advance('1h')
+    await engine.skip('1h')
     expect(await deliveries()).toMatchObject([{ status: 'delivered', attempts: 6, error: null }])
     expect([idsOf(calls).size, new Set(calls.map(({ body, url }) => url + body)).size]).toEqual([
       1, 1,
@@ -40,9 +40,9 @@ describe('A delivery', () => {
     )
     await run(acme, greet, 'Ana')
     await expect.poll(deliveries).toMatchObject([{ status: 'sending' }])
-    await engine.advance('20h')
+    await engine.skip('20h')
     expect(await deliveries()).toMatchObject([{ status: 'sending' }])
-    await engine.advance('10h')
+    await engine.skip('10h')
     expect(await deliveries()).toMatchObject([
       { status: 'failed', attempts: calls.length, error: expect.stringContaining('503') },
     ])
@@ -53,10 +53,10 @@ describe('A delivery', () => {
     const tidy = () => tidyOnce({ database, closing: new AbortController().signal })
     await tidy()
     expect(await deliveries()).toHaveLength(1)
-    await engine.advance('14d')
+    await engine.skip('14d')
     await tidy()
     expect(await deliveries()).toEqual([])
-  }, 120_000)
+  })
 
   test('stops at a 410 or with its subscription, and a test is sent only once', async () => {
     const answers = [410, 500, 500]
@@ -70,7 +70,7 @@ describe('A delivery', () => {
     await run(acme, greet, 'Eva')
     await expect.poll(() => calls.length).toBe(3)
     await api.ok('DELETE', '/subscriptions/crm')
-    await engine.advance('1h')
+    await engine.skip('1h')
     expect(calls).toHaveLength(3)
     expect((await acme.effects.list({ unresolved: true })).items).toEqual([])
   })

@@ -1,7 +1,8 @@
+import { once } from 'node:events'
+import { get } from 'node:http'
 import { capacity, workflow } from 'certeza'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { raise } from '../../../src/server/events/index.ts'
-import { frameOf, Stream } from '../../../src/server/events/stream.ts'
 import { gate, onBothDatabases, onPostgres, run, times, untilRun } from '../../support/engine.ts'
 import { serve } from '../../support/server.ts'
 import { flows, follow, greet, review, ship, subscribed } from './support.ts'
@@ -104,6 +105,32 @@ onPostgres('Streams', (stage) => {
     await expect.poll(() => counts('task.opened')).toEqual([1, 1])
   })
 
+  test('that are not read are dropped, and the others go on', async () => {
+    const { api, as, database } = await serve(await stage().open())
+    const other = await follow(as(api.key, 'other'))
+    const headers = { authorization: `Bearer ${api.key}` }
+    const [unread] = await once(get(`${api.base}/stream`, { headers }), 'response')
+    onTestFinished(() => unread.on('error', () => {}).destroy())
+    const fill = async () => {
+      await raise(database, 'acme', 'run.ended', { filler: 'x'.repeat(2 ** 20) })
+      return listeners(database)
+    }
+    await expect.poll(fill, { interval: 150 }).toHaveLength(1)
+    await raise(database, 'other', 'run.ended', {})
+    await expect.poll(() => other.events).toHaveLength(1)
+  })
+
+  test('end, rather than skip, when their process was taken for dead', async () => {
+    const { api, database } = await serve(await stage().open())
+    const stream = await follow(api)
+    await database.rows(`UPDATE certeza.stream_listeners SET expires_at = '2000-01-01'`)
+    await expect.poll(() => stream.hasEnded).toBe(true)
+    await expect.poll(() => listeners(database)).toEqual([])
+    const again = await follow(api)
+    await raise(database, 'acme', 'run.ended', {})
+    await expect.poll(() => again.events).toHaveLength(1)
+  })
+
   test('are limited for each tenant, and refuse an unknown type', async () => {
     const { api, as } = await serve(await stage().open())
     expect((await api.send('GET', '/stream?events=chang')).body.detail).toContain('"change"?')
@@ -113,12 +140,4 @@ onPostgres('Streams', (stage) => {
     first.leave()
     await expect.poll(async () => (await follow(api)).response.status).toBe(200)
   })
-})
-
-test('A stream that is not read is dropped before it holds much', async () => {
-  const stream = new Stream({ tenant: 'acme', types: [] })
-  const frame = frameOf('run.ended', 'x'.repeat(2 ** 16))
-  const wasOver = times(40, () => stream.write([frame]) ?? stream.isOver)
-  expect(wasOver.indexOf(true)).toBe(32)
-  await expect(stream.body.getReader().read()).rejects.toThrow('does not read it')
 })
