@@ -1,11 +1,12 @@
 import { Button, Text } from '@mantine/core'
-import { Navigate, Outlet } from '@tanstack/react-router'
+import { Outlet } from '@tanstack/react-router'
 import type { ReactNode } from 'react'
 import { useGet } from '../api/reads.ts'
 import { signOut, useSession } from '../api/session.ts'
 import { useLanguage } from '../i18n/language.ts'
 import { pathOf } from '../ui/location.ts'
 import { ProblemNotice } from '../ui/problem.tsx'
+import { Redirect } from './redirect.tsx'
 import { Doorway, SignIn } from './sign-in.tsx'
 import { t } from './texts/index.ts'
 
@@ -31,7 +32,7 @@ export function Landing(): ReactNode {
   const names = own ? [own] : data?.items.map(({ name }) => name)
   if (!names) return <Unreachable error={error} />
   const tenant = names.find((name) => name === 'default') ?? names[0] ?? 'default'
-  return <Navigate to={pathOf(tenant, '')} replace />
+  return <Redirect to={pathOf(tenant, '')} />
 }
 
 function Unreachable({ error }: { error: Error | null }): ReactNode {

@@ -1,4 +1,4 @@
-import { Navigate, Outlet, useLocation } from '@tanstack/react-router'
+import { Outlet, useLocation } from '@tanstack/react-router'
 import type { ReactNode } from 'react'
 import { mayDo, useSession, useTenant } from '../api/session.ts'
 import { useLanguage } from '../i18n/language.ts'
@@ -6,6 +6,7 @@ import { pathOf } from '../ui/location.ts'
 import { LinkTabs, PageHeader } from '../ui/page.tsx'
 import type { SettingsTab } from './feature.ts'
 import { useFeatures } from './features.ts'
+import { Redirect } from './redirect.tsx'
 import { t } from './texts/index.ts'
 
 function useTabs(): SettingsTab[] {
@@ -40,5 +41,5 @@ export function SettingsFrame(): ReactNode {
 export function FirstTab(): ReactNode {
   const tenant = useTenant()
   const [first] = useTabs()
-  return first && <Navigate to={pathOf(tenant, `settings/${first.path}`)} replace />
+  return first && <Redirect to={pathOf(tenant, `settings/${first.path}`)} />
 }

@@ -1,7 +1,7 @@
 import { Box, Button, Group, PasswordInput, Stack, Text, Title } from '@mantine/core'
 import { useDocumentTitle } from '@mantine/hooks'
 import { useQuery } from '@tanstack/react-query'
-import { Navigate, useLocation } from '@tanstack/react-router'
+import { useLocation } from '@tanstack/react-router'
 import { type ReactNode, useEffect, useState } from 'react'
 import { useAction } from '../api/action.ts'
 import { Problem } from '../api/problem.ts'
@@ -12,6 +12,7 @@ import { Card } from '../ui/page.tsx'
 import { ProblemNotice } from '../ui/problem.tsx'
 import logo from './logo.svg'
 import { Preferences } from './preferences.tsx'
+import { Redirect } from './redirect.tsx'
 import { t } from './texts/index.ts'
 
 /** Where this tab was going when it was asked to sign in. A link opened in it leads back there. */
@@ -104,5 +105,6 @@ export function SignInByLink(): ReactNode {
   const session = useSession()
   if (link.isLoading || session.isLoading) return null
   if (!session.data) return <SignIn linkError={link.error} />
-  return <Navigate to="/" href={sessionStorage.getItem(WANTED) ?? undefined} replace />
+  const [to = '/', query] = sessionStorage.getItem(WANTED)?.split(/[?#]/) ?? []
+  return <Redirect to={to} query={query} />
 }
