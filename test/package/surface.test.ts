@@ -8,11 +8,12 @@ describe('The package', () => {
   const project = userProject()
 
   it('can be required, and exports only its public names', async () => {
-    const list = `console.log(['', '/connectors', '/testing'].map((path) => Object.keys(require('certeza' + path)).join(' ')).join('\\n'))`
+    const list = `console.log(['', '/connectors', '/server', '/testing'].map((path) => Object.keys(require('certeza' + path)).join(' ')).join('\\n'))`
     const { stdout } = await node(['--input-type=commonjs', '-e', list], project.folder)
     expect(stdout.trim().split('\n')).toEqual([
       'Cancelled CertezaError EffectInDoubt NoCapacity NotStarted PermanentError Rejected RunEnded StepError capacity createEngine effect workflow',
       'AddressGuard httpEffect smtpEffect stripeEffect twilioEffect verifyTwilioCallback webhookEffect',
+      'createServer',
       'createTestEngine',
     ])
   })
@@ -29,7 +30,32 @@ describe('The package', () => {
     )
     const { stdout } = await node(['load.js'], project.folder)
     expect(stdout).toContain('engine/engine.js')
-    expect(stdout).not.toMatch(/pglite|embedded|undici|aws4fetch|nodemailer|croner|commander/)
+    expect(stdout).not.toMatch(
+      /pglite|embedded|undici|aws4fetch|nodemailer|croner|commander|opentelemetry|hono|prom-client|pino/,
+    )
+  })
+
+  it("has server types that compile in a user's project", async () => {
+    project.write(
+      'server.ts',
+      `import { createServer as createHttpServer } from 'node:http'
+       import { createEngine } from 'certeza'
+       import { createServer, type Logger, type Module, type Server, type ServerOptions } from 'certeza/server'
+       import { createTestEngine } from 'certeza/testing'
+
+       const logger: Logger = console
+       const modules: Module[] = []
+       const options: ServerOptions = { engine: await createEngine({ database: { folder: 'data' } }), modules, logger }
+       const server: Server = await createServer(options)
+       createHttpServer(server.listener)
+       const reply: Response = await server.fetch(new Request('http://localhost/healthz'))
+       await createServer({ engine: await createTestEngine({ workflows: [] }), secret: ['new', 'old'], adminKey: null })
+       // @ts-expect-error
+       await createServer({})
+       // @ts-expect-error
+       modules[0]?.routes`,
+    )
+    expect(await project.typeCheck()).toBe('')
   })
 
   it('infers types from the input schema through to the result', async () => {

@@ -116,7 +116,7 @@ export const effectRoutes: Route[] = [
     summary: 'Send another input in place of one that was rejected, and give the new effect',
     description: 'A field that held a date, a big integer or bytes is read as one again.',
     roles: OPERATORS,
-    body: Acting.extend({ input: Value }),
+    body: Acting.extend({ input: Value.refine((input) => input !== undefined, 'Give it') }),
     response: Effect,
     async handle({ client, params, body, caller }) {
       const input = restoreLike((await client.effects.get(params.id)).input, body.input)

@@ -1,0 +1,60 @@
+// What the generated tests cannot work out from /openapi.json.
+import { startOrder, startReview } from '../support.ts'
+
+const HOTEL = { name: 'Mar Azul', timeZone: 'UTC', language: 'en', from: 'hola@marazul.example' }
+const ARRIVAL = { type: 'arrived', property: 'sample', guest: { id: 'sample' } }
+
+const journeyTo = (receiver) => ({
+  ...{ name: 'Welcome', property: 'sample', trigger: { event: 'arrived' } },
+  steps: [
+    { id: 'pause', type: 'wait', for: '30d' },
+    { id: 'sample', type: 'webhook', url: `${receiver}/hook` },
+  ],
+})
+
+/** Each makes one thing in a tenant, and gives its id. Where a PUT or POST makes it, none is needed. */
+export const SEEDS = {
+  '/effects/{id}': async ({ api }) => (await startOrder(api, { state: 'needs_person' })).id,
+  '/runs/{id}': async ({ api }) => (await startReview(api)).runId,
+  '/tasks/{id}': async ({ api }) => (await startReview(api)).id,
+  '/schedules/{name}': async ({ client }) =>
+    (await client.schedules.set({ name: 'yearly', workflow: 'scan', cron: '0 0 1 1 *' })).name,
+  '/capacities/{name}': async ({ client }) => {
+    await client.result((await client.start('scan')).id)
+    return 'scanner'
+  },
+  '/journeys/{id}': async ({ api, receiver }) => {
+    await api.ok('PUT', '/properties/sample', HOTEL)
+    await api.ok('PUT', '/channels/sample', { type: 'webhook', default: true })
+    await api.ok('PUT', '/journeys/sample', journeyTo(receiver))
+    await api.ok('POST', '/journeys/sample/publish')
+    return 'sample'
+  },
+  '/enrollments/{id}': async ({ api }) => {
+    await api.ok('POST', '/events', ARRIVAL)
+    return (await api.ok('GET', '/journeys/sample/enrollments')).items[0].id
+  },
+  '/guests/{id}': async ({ api }) => (await api.ok('GET', '/guests')).items[0].id,
+}
+
+/** Parameters for which any word will do. */
+export const GENERIC = ['/runs/{id}/signals/{name}']
+
+/** Things that all tenants share, of which each sees its own part. */
+export const SHARED = ['/capacities/{name}']
+
+/** Routes that name a thing in their body, and not in their path. */
+export const IDS_IN_BODY = ['POST /effects/reports', 'POST /journeys/publish']
+
+/** Bodies that must name something real, or that a schema checks in code. */
+export const BODIES = {
+  'POST /runs': () => ({ workflow: 'scan' }),
+  'POST /tasks/{id}/decision': () => ({ choice: 'accept' }),
+  'POST /effects/reports': ({ ids }) => ({ name: 'ship', key: ids.get('/effects/{id}') }),
+  'PUT /properties/{id}': () => HOTEL,
+  'PUT /journeys/{id}': ({ receiver }) => journeyTo(receiver),
+  'POST /events': () => ARRIVAL,
+  // The other kinds would be tested against a provider.
+  'PUT /channels/{id}': () => ({ type: 'webhook' }),
+  'PUT /subscriptions/{id}': ({ receiver }) => ({ url: `${receiver}/hook`, events: ['run.ended'] }),
+}
