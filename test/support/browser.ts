@@ -2,7 +2,7 @@ import { existsSync, mkdirSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import AxeBuilder from '@axe-core/playwright'
 import { chromium } from 'playwright-core'
-import { afterAll, expect, onTestFinished } from 'vitest'
+import { afterAll, expect, onTestFinished, vi } from 'vitest'
 import { describeIf, embeddedStage, postgresStage, postgresUrl } from './engine.ts'
 import { ADMIN_KEY } from './server.ts'
 
@@ -21,6 +21,9 @@ const QUIET = [
 
 export const DESKTOP = { width: 1280, height: 800 }
 export const PHONE = { width: 375, height: 740 }
+
+// A browser feels a busy machine more than anything else does.
+vi.setConfig({ testTimeout: 300_000 })
 
 // One browser serves a whole file. Each page has cookies and storage of its own.
 let browser

@@ -40,7 +40,8 @@ export function formatRelative(at: Moment, now = Date.now()): string {
   const amount = Math.round(ahead / ms)
   // "Yesterday" would be wrong for 30 hours ago, early in the morning.
   const numeric = amount === 0 ? 'auto' : 'always'
-  return new Intl.RelativeTimeFormat(locale(), { numeric, style: 'short' }).format(amount, unit)
+  const style = unit === 'day' ? 'long' : 'short'
+  return new Intl.RelativeTimeFormat(locale(), { numeric, style }).format(amount, unit)
 }
 
 /** `guestName` and `guest_name` read as "Guest name". Anything else is left as it was written. */

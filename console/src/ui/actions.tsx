@@ -24,6 +24,7 @@ export function Dialog(props: Omit<ModalProps, 'opened'>): ReactNode {
       opened
       radius={12}
       padding="lg"
+      overlayProps={{ backgroundOpacity: 0.45 }}
       // The second click of a double click lands outside, and a slip must not lose what was typed.
       closeOnClickOutside={false}
       closeButtonProps={{ 'aria-label': t('close') }}

@@ -57,10 +57,16 @@ export function TimeChart<Field extends string>(props: TimeChartProps<Field>): R
       textColor="var(--muted)"
       valueFormatter={(value) => formatNumber(value)}
       accessibilityLayer={false}
-      composedChartProps={{ barCategoryGap: '15%' }}
-      xAxisProps={{ ticks, tickFormatter: tick, interval: 'preserveStartEnd', minTickGap: 24 }}
+      composedChartProps={{ barCategoryGap: '15%', barGap: 0, margin: { top: 8, right: 12 } }}
+      xAxisProps={{
+        ticks,
+        tickFormatter: tick,
+        interval: 'equidistantPreserveStart',
+        minTickGap: 24,
+      }}
       yAxisProps={{
         width: 40,
+        interval: 0,
         allowDecimals: false,
         tickCount: 3,
         domain: [0, (most: number) => Math.max(2, Math.ceil(most / 2) * 2)],

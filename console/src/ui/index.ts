@@ -36,7 +36,7 @@ export { ValueForm } from './form/value-form.tsx'
 export { type Destination, PlainLink, TextLink } from './link.tsx'
 export { type Filters, oneOf, type Place, useFilters, useGo, useParam } from './location.ts'
 export { Notice, toast } from './notice.tsx'
-export { Card, EmptyState, LinkTabs, PageHeader } from './page.tsx'
+export { BackLink, Card, EmptyState, LinkTabs, PageHeader } from './page.tsx'
 export {
   fieldError,
   Loaded,

@@ -24,21 +24,7 @@ export function PageHeader(props: PageHeaderProps): ReactNode {
   useDocumentTitle([documentTitle, useTenant(), 'Certeza'].filter(Boolean).join(' · '))
   return (
     <Box mb="lg">
-      {back && (
-        <TextLink
-          to={back.to}
-          search={back.search}
-          c="dimmed"
-          fz="sm"
-          display="inline-block"
-          mb={4}
-        >
-          <Group component="span" gap={2} wrap="nowrap">
-            <IconChevronLeft size={14} aria-hidden />
-            {back.label}
-          </Group>
-        </TextLink>
-      )}
+      {back && <BackLink {...back} />}
       <Group justify="space-between" align="flex-start" gap="sm">
         <Box flex="1 1 18rem" miw={0}>
           <Group gap="xs">
@@ -56,6 +42,17 @@ export function PageHeader(props: PageHeaderProps): ReactNode {
         {actions && <Group gap="xs">{actions}</Group>}
       </Group>
     </Box>
+  )
+}
+
+export function BackLink({ label, ...destination }: Destination & { label: string }): ReactNode {
+  return (
+    <TextLink {...destination} c="dimmed" fz="sm" display="block" w="fit-content" py={2}>
+      <Group component="span" gap={2} wrap="nowrap">
+        <IconChevronLeft size={14} aria-hidden />
+        {label}
+      </Group>
+    </TextLink>
   )
 }
 

@@ -3,6 +3,7 @@ import type { UseQueryResult } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { Problem, type ProblemCode } from '../api/problem.ts'
 import { language } from '../i18n/language.ts'
+import { oneOf } from './location.ts'
 import { Notice, toast } from './notice.tsx'
 import { t } from './texts/index.ts'
 
@@ -38,11 +39,14 @@ export function toastProblem(error: Error): void {
   toast(`${title}. ${next}`, 'bad')
 }
 
+const FAULTS = ['too_small', 'too_big', 'invalid_type', 'invalid_format', 'invalid_value'] as const
+
 /** For a field's `error`: set if the server refused that field, named by its dotted path. */
 export function fieldError(error: Error | null | undefined, field: string): string | undefined {
   const found = error instanceof Problem && error.errors.find((each) => each.field === field)
   if (!found) return undefined
-  return language() === 'en' ? found.message : t('checkValue')
+  if (language() === 'en') return found.message
+  return t(`fault.${oneOf(FAULTS, found.code) ?? 'other'}`)
 }
 
 /** What happened and what to do, in the reader's language, above the server's own words. */

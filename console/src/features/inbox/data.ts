@@ -10,13 +10,13 @@ export const useTasks = (status: Task['status']): Paged<Task> =>
 
 export const useTask = (id: string): UseQueryResult<Task> => useGet('/tasks/{id}', { path: { id } })
 
-const useOpenTasks = (limit: number): Task[] | undefined =>
-  useGet('/tasks', { query: { status: 'open', limit } }).data?.items
-
-export const useOpenTaskCount = (): number | undefined => useOpenTasks(100)?.length
+export const useOpenTaskCount = (): number | undefined =>
+  useGet('/overview', { query: { period: '24h' } }).data?.attention.openTasks
 
 export const useNextTask = (after: string): Task | undefined =>
-  useOpenTasks(2)?.find(({ id }) => id !== after)
+  useGet('/tasks', { query: { status: 'open', limit: 2 } }).data?.items.find(
+    ({ id }) => id !== after,
+  )
 
 export const decide = (api: Api, id: string, choice: string, note: string): Promise<Task> =>
   api.post('/tasks/{id}/decision', {

@@ -85,7 +85,6 @@ export function Charts({ overview }: { overview: Overview }): ReactNode {
       <Grid.Col span={{ base: 12, sm: 6 }}>
         {chart(t('failures.title'), totals.failed > 0 ? failures : t('failures.none'), [
           { field: 'failed', tone: 'bad', type: 'bar' },
-          { field: 'cancelled', tone: 'neutral', type: 'bar' },
         ])}
       </Grid.Col>
       <Grid.Col span={{ base: 12, sm: 6 }}>

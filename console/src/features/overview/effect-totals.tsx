@@ -32,7 +32,7 @@ export function EffectTotals({ effects }: { effects: Totals[] }): ReactNode {
           }
         >
           {unresolved > 0 ? (
-            <TextLink to="effects" search={{ name, unresolved: 'true' }} fw={600}>
+            <TextLink to="effects" search={{ name }} fw={600}>
               {formatNumber(unresolved)}
             </TextLink>
           ) : (

@@ -1,6 +1,14 @@
 import { Button, Stack, Text } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
-import { ActionDialog, Card, CopyableId, Facts, formatDate, useFilters } from '../../ui/index.ts'
+import {
+  ActionDialog,
+  BackLink,
+  Card,
+  CopyableId,
+  Facts,
+  formatDate,
+  useFilters,
+} from '../../ui/index.ts'
 import type { Subscription, Subscriptions } from './data.ts'
 import { Deliveries } from './deliveries.tsx'
 import { eventLabel } from './events.ts'
@@ -27,6 +35,7 @@ export function SubscriptionDetails(props: DetailsProps): ReactNode {
   ))
   return (
     <Stack>
+      <BackLink to="settings/subscriptions" label={t('subscriptions.all')} />
       <Card title={id} actions={buttons}>
         <Facts
           facts={[

@@ -10,7 +10,14 @@ export const en = {
   firstPage: 'First page',
   previousPage: 'Previous',
   nextPage: 'Next',
-  checkValue: 'Check this value.',
+  fault: {
+    too_small: 'This is empty, or too small.',
+    too_big: 'This is too long, or too large.',
+    invalid_type: 'This is missing, or of another kind.',
+    invalid_format: 'This is empty, or not in the expected form.',
+    invalid_value: 'This is not one of the choices.',
+    other: 'Check this value.',
+  },
   needsRole: 'Your key cannot do this. It takes the role “{{role}}”.',
   role: { viewer: 'Viewer', ingest: 'Ingest', operator: 'Operator', admin: 'Admin' },
   status: {

@@ -12,7 +12,14 @@ export const es: typeof en = {
   firstPage: 'Primera página',
   previousPage: 'Anterior',
   nextPage: 'Siguiente',
-  checkValue: 'Revisa este valor.',
+  fault: {
+    too_small: 'Está vacío o no llega al mínimo.',
+    too_big: 'Supera el máximo.',
+    invalid_type: 'Falta o es de otro tipo.',
+    invalid_format: 'Está vacío o no tiene el formato esperado.',
+    invalid_value: 'No es una de las opciones.',
+    other: 'Revisa este valor.',
+  },
   needsRole: 'Tu clave no permite hacer esto. Se necesita el rol «{{role}}».',
   role: { viewer: 'Lectura', ingest: 'Ingesta', operator: 'Operación', admin: 'Administración' },
   status: {

@@ -58,7 +58,7 @@ export const en = {
     backlog: 'Ready for a worker',
     now: 'Now',
   },
-  throughput: { title: 'Throughput', about: 'Runs every {{span}}' },
+  throughput: { title: 'Throughput', about: 'Runs, in intervals of {{span}}' },
   failures: {
     title: 'Failures',
     share: '{{share}} of the runs that ended have failed',

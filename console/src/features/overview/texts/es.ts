@@ -60,7 +60,7 @@ export const es: typeof en = {
     backlog: 'Listas para empezar',
     now: 'Ahora',
   },
-  throughput: { title: 'Actividad', about: 'Ejecuciones cada {{span}}' },
+  throughput: { title: 'Actividad', about: 'Ejecuciones, en intervalos de {{span}}' },
   failures: {
     title: 'Fallos',
     share: 'Falló el {{share}} de las ejecuciones terminadas',

@@ -34,6 +34,7 @@ export const en = {
   subscriptions: {
     title: 'Subscriptions',
     about: 'Certeza calls your URL with a signed webhook when something happens.',
+    all: 'All subscriptions',
     url: 'URL',
     events: 'Events',
     changed: 'Last changed',

@@ -36,6 +36,7 @@ export const es: typeof en = {
   subscriptions: {
     title: 'Suscripciones',
     about: 'Certeza llama a tu URL con un webhook firmado cuando ocurre algo.',
+    all: 'Todas las suscripciones',
     url: 'URL',
     events: 'Eventos',
     changed: 'Último cambio',
