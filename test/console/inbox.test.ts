@@ -103,6 +103,9 @@ inBrowser('The inbox', (stage) => {
       ...times(25, (n) => ({ title: `Revisar el pedido ${n}` })),
     )
     const page = await openConsole(served, '/t/acme/inbox', { locale: 'es-ES' })
+    // With no polling, only the stream can tell.
+    await page.addInitScript('window.setInterval = () => 0')
+    await page.reload()
     await expectText(page.getByRole('table'), 'Revisar el pedido 24')
     await engine.tenant('acme').start(review, { title: 'La más reciente' })
     await expectText(page.getByRole('table'), 'La más reciente')

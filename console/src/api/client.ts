@@ -14,7 +14,7 @@ export interface AnyParts {
 }
 
 const METHODS: Method[] = ['get', 'post', 'put', 'patch', 'delete']
-/** What a proxy answers when the server behind it is down. */
+/** What a proxy answers when the server is down, and the server when its database is. */
 const GATEWAY = [502, 503, 504]
 
 /** A route's address, also for a link to a download. */
@@ -42,7 +42,7 @@ export async function request(url: string, init: RequestInit): Promise<unknown> 
   }
   const isJson = /json/.test(response.headers.get('content-type') ?? '')
   const value = isJson && text ? JSON.parse(text) : undefined
-  const reached = isJson || !GATEWAY.includes(response.status)
+  const reached = !GATEWAY.includes(response.status)
   noteConnection(reached)
   if (response.ok) return value
   if (response.status === 401 && !url.endsWith('/v1/session')) forgetSession()

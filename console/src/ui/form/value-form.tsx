@@ -118,6 +118,8 @@ function Properties({ schema, root, error, field, onChange, ...props }: FieldPro
       {keys.map((key) => {
         const declared = shape.own(properties, key)
         const held = shape.own(value, key)
+        // There is nothing to choose.
+        if (declared && 'const' in declared && declared.const === held) return null
         const required = schema.required?.includes(key) ?? false
         const removable = !declared || (!required && typeof held === 'object' && held !== null)
         return (
