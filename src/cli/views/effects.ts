@@ -34,11 +34,9 @@ export const STATS_COLUMNS: Column<EffectStats>[] = [
 
 export function effectView(effect: Effect): string[] {
   const { pending } = effect
-  const next = pending
-    ? ` ${pending.message}${pending.dueAt ? `, at ${time(pending.dueAt)}` : ''}.`
-    : ''
+  const due = pending?.dueAt && `That is due at ${time(pending.dueAt)}.`
   return [
-    `${CERTAINTIES[effect.certainty]}${next}${effect.state === 'needs_person' ? ' It needs a person.' : ''}`,
+    [CERTAINTIES[effect.certainty], pending?.message, due].filter(Boolean).join(' '),
     '',
     ...facts({
       Effect: effect.id,
