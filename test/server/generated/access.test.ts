@@ -6,6 +6,8 @@ import { openSite, placesIn } from './site.ts'
 
 // The rules, written apart from the routes. A route that is opened to more callers must be added here.
 const OPEN = [
+  'GET /hooks/sources/{token}',
+  'POST /hooks/sources/{token}',
   'GET /unsubscribe/{token}',
   'POST /unsubscribe/{token}',
   'POST /callbacks/twilio/{account}/{channel}',
@@ -16,6 +18,14 @@ const OPEN = [
   'POST /v1/session',
 ]
 const FOR_INGEST = [
+  'POST /imports',
+  'GET /imports/{id}',
+  'GET /imports/{id}/errors',
+  'GET /imports/{id}/errors.csv',
+  'GET /imports/{id}/preview',
+  'POST /imports/{id}/cancel',
+  'POST /imports/{id}/start',
+  'PUT /imports/{id}/settings',
   'POST /events',
   'GET /runs/{id}',
   'GET /v1/session',
@@ -27,7 +37,7 @@ const POSTS_THAT_ONLY_READ = ['check', 'preview', 'simulate'].map(
   (word) => `POST /journeys/{id}/${word}`,
 )
 const ONLY_ADMINS =
-  /^(\w+ \/(keys|subscriptions|workers)|(PUT|POST|DELETE) \/(channels|sources|properties))\b/
+  /^(\w+ \/(keys|subscriptions|workers)|(PUT|POST|DELETE) \/(channels|sources(?!.*refetch)|properties))\b/
 
 const ROLES = ['viewer', 'ingest', 'operator', 'admin']
 const isRefusal = ({ status }) => status === 401 || status === 403

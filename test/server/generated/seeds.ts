@@ -4,6 +4,8 @@ import { startOrder, startReview } from '../support.ts'
 const HOTEL = { name: 'Mar Azul', timeZone: 'UTC', language: 'en', from: 'hola@marazul.example' }
 const ARRIVAL = { type: 'arrived', property: 'sample', guest: { id: 'sample' } }
 
+const CSV = 'reservation id,email,arrival,departure\nR1,guest@mail.example,2030-01-20,2030-01-22\n'
+
 const journeyTo = (receiver) => ({
   ...{ name: 'Welcome', property: 'sample', trigger: { event: 'arrived' } },
   steps: [
@@ -34,6 +36,12 @@ export const SEEDS = {
     await api.ok('POST', '/events', ARRIVAL)
     return (await api.ok('GET', '/journeys/sample/enrollments')).items[0].id
   },
+  '/imports/{id}': async ({ api }) =>
+    (
+      await api.ok('POST', '/imports?property=sample&preview=true', CSV, {
+        'content-type': 'text/csv',
+      })
+    ).id,
   '/guests/{id}': async ({ api }) => (await api.ok('GET', '/guests')).items[0].id,
 }
 
@@ -53,6 +61,7 @@ export const BODIES = {
   'POST /effects/reports': ({ ids }) => ({ name: 'ship', key: ids.get('/effects/{id}') }),
   'PUT /properties/{id}': () => HOTEL,
   'PUT /journeys/{id}': ({ receiver }) => journeyTo(receiver),
+  'POST /imports': () => CSV,
   'POST /events': () => ARRIVAL,
   // The other kinds would be tested against a provider.
   'PUT /channels/{id}': () => ({ type: 'webhook' }),

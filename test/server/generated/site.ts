@@ -2,6 +2,7 @@ import { capacity, workflow } from 'certeza'
 import { vi } from 'vitest'
 import { modules } from '../../../src/cli/modules.ts'
 import { shop } from '../../effects/carrier.ts'
+import { temporaryFolder } from '../../support/engine.ts'
 import { listen, serve } from '../../support/server.ts'
 import { bearer, exchange, review } from '../support.ts'
 import { sampler } from './samples.ts'
@@ -14,7 +15,11 @@ const scan = workflow({ name: 'scan' }, (ctx) => ctx.step('scan', () => 1, { cap
 
 /** All that `certeza serve` has, with its operations as /openapi.json lists them. */
 export async function openSite(stage) {
-  const { engine } = await shop(stage, { script: ['lose'], workflows: () => [review, scan] })
+  const { engine } = await shop(stage, {
+    script: ['lose'],
+    workflows: () => [review, scan],
+    work: { blobs: temporaryFolder() },
+  })
   // Nothing that these tests ask for may reach a real mail server.
   vi.stubEnv('CERTEZA_SMTP_URL', undefined)
   const served = await serve(engine, { modules: modules() })
