@@ -6,6 +6,7 @@ import { Batcher } from '../store/batcher.ts'
 import { CALLER_PATIENCE_MS, type Database, type Sql } from '../store/database.ts'
 import type { Connection } from '../store/driver.ts'
 import { isOutage } from '../store/faults.ts'
+import { together } from '../store/together.ts'
 import {
   type Confinement,
   checkId,
@@ -58,6 +59,14 @@ export class Intake {
   readonly #workers: Iterable<LocalWorker>
   readonly #starts: Batcher<NewRun, Absorbed[string] | undefined>
   readonly #signals: Batcher<NewSignal, SignalFate>
+  readonly #startWithin = together(
+    (connection, runs: NewRun[]) => writeStarts(this.#database.within(connection), runs),
+    ({ input }) => input.length,
+  )
+  readonly #signalWithin = together(
+    (connection, signals: NewSignal[]) => writeSignals(this.#database.within(connection), signals),
+    ({ value }) => value.length,
+  )
 
   /** Starts that have been written once, perhaps with success. */
   readonly #tried = new WeakSet<NewRun>()
@@ -88,7 +97,7 @@ export class Intake {
     const tenant = tenantFilter(confined, options.tenant) ?? DEFAULT_TENANT
     const run = await newRun(workflow, input, { tenant, ...placement(options) })
     if (options.transaction !== undefined) {
-      return started(run, (await writeStarts(this.#database.within(options.transaction), [run]))[0])
+      return started(run, await this.#startWithin(options.transaction, run))
     }
     this.#results.starting(run.id, tenant)
     try {
@@ -123,9 +132,7 @@ export class Intake {
               'The signal may or may not have been kept; one with a key is safe to repeat.',
             )
           })
-        : ((
-            await writeSignals(this.#database.within(options.transaction), [signal])
-          )[0] as SignalFate)
+        : await this.#signalWithin(options.transaction, signal)
     if (runId === null || fate === 'missing') throw noSuchRun(signal)
     if (fate === 'delivered' || fate === 'repeated') {
       return { runId, delivered: fate === 'delivered' || options.key === undefined }
