@@ -1,3 +1,4 @@
+import { journeys } from '../journeys/index.ts'
 import type { Module } from '../server/index.ts'
 import { allModules } from '../server/routes/index.ts'
 import type { Migrations } from '../store/migrate.ts'
@@ -5,7 +6,7 @@ import { engineMigrations } from '../store/migrations/index.ts'
 
 /** The parts of the product that the command serves, set up from the environment. */
 export function modules(): Module[] {
-  return []
+  return [journeys({ smtpUrl: process.env.CERTEZA_SMTP_URL || undefined })]
 }
 
 /** In the order in which they apply. */

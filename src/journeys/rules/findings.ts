@@ -18,6 +18,7 @@ const ERRORS = {
   no_branches: 'Add at least {least} branch(es).',
   empty_condition: 'This branch has no condition. Add one.',
   split_total: 'The shares add up to {total}%. Make them add up to 100%.',
+  no_channel: 'There is no {type} channel to send this with. Add one, or choose one that exists.',
   lateness_too_short: 'Every message is a moment late. Allow at least one minute.',
 } as const
 
@@ -36,6 +37,7 @@ const WARNINGS = {
   similar_variable: 'The property has no variable "{name}", so the text does without it.',
   no_unsubscribe: 'This marketing message gives the guest no way to unsubscribe.',
   always_exits: 'The journey starts with a cancellation and also ends on one, so it sends nothing.',
+  no_mail_server: 'There is no mail server yet, so this will fail. Add one as a channel.',
   no_messages: 'The journey sends nothing.',
   trailing_wait: 'Nothing follows this wait.',
   wait_in_quiet_hours: 'At {time} it is quiet hours, so the message will go at {to}.',
