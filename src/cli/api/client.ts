@@ -55,7 +55,7 @@ export class Api {
 
   /** A request whose answer is lost is sent again: with its key, a POST cannot be done twice. */
   async send<Reply>(
-    method: 'GET' | 'POST' | 'DELETE',
+    method: 'GET' | 'POST' | 'PUT' | 'DELETE',
     path: string[],
     call: Call = {},
   ): Promise<Reply> {

@@ -1,38 +1,59 @@
+import { Api } from '../api/client.ts'
 import type { Location } from '../database.ts'
 import { onStopSignal } from '../interrupt.ts'
+import { modules } from '../modules.ts'
 import { printAccess, runService, serviceOptions } from '../serve.ts'
+import type { ServiceOptions } from '../service.ts'
+import type { StorageOptions } from '../storage.ts'
 import { print } from '../terminal.ts'
+import { openHotels } from './hotels/hotels.ts'
 import type { DemoPart } from './part.ts'
 import { withScratch } from './scratch.ts'
 import { openShop } from './shop/shop.ts'
 
 /** Serves the sample data until the process is asked to stop. */
 export async function serveDemo(location: Location | undefined, port: number): Promise<void> {
-  const stopping = new AbortController()
-  onStopSignal(() => stopping.abort())
+  const stop = new AbortController()
+  onStopSignal(() => stop.abort())
   print('Starting the demo. It takes a few seconds...')
-  const parts: DemoPart[] = [await openShop()]
+  const hotels = await openHotels()
+  const parts: DemoPart[] = [await openShop(), hotels]
   await withScratch(location, async (storage) => {
-    const flags = { ...storage, port, host: '127.0.0.1', logLevel: 'error', drainTimeout: 2000 }
-    const options = await serviceOptions(flags)
-    options.engine.workflows = parts.flatMap(({ workflows = [] }) => workflows)
-    options.engine.effects = parts.flatMap(({ effects = [] }) => effects)
-    const demo = { name: 'demo', routes: parts.flatMap(({ routes }) => routes) }
-    options.server.modules = [...(options.server.modules ?? []), demo]
+    const options = await demoOptions(storage, port, parts, hotels.smtpUrl)
     await runService(options, async (service) => {
-      try {
-        await Promise.all(parts.map((part) => part.seed(service, stopping.signal)))
-      } catch (error) {
-        if (stopping.signal.aborted) return
-        throw error
-      }
+      const { engine, server, url = '' } = service
+      const key = options.server.adminKey ?? server.newAdminKey
+      const tools = { engine, api: new Api({ url, key, tenant: 'default' }), stopping: stop.signal }
+      await Promise.all(parts.map((part) => part.seed(tools))).catch((error: unknown) => {
+        if (!stop.signal.aborted) throw error
+      })
+      if (stop.signal.aborted) return
       print(
         '',
-        `The demo is serving at ${service.url}`,
-        'Three shipments are in doubt, one was rejected, and an order waits for your review.',
-        'Its Shop page makes more. Ctrl-C stops it and deletes its data.',
+        `The demo is serving at ${url}`,
+        'A shop has three shipments in doubt, one rejected, and an order for you to review.',
+        'Twelve hotels are welcoming their guests. The Shop and Mailbox pages make more.',
+        'Ctrl-C stops it and deletes its data.',
       )
       await printAccess(service)
     })
   }).finally(() => Promise.all(parts.map((part) => part.close())))
+}
+
+async function demoOptions(
+  storage: StorageOptions,
+  port: number,
+  parts: DemoPart[],
+  smtpUrl: string,
+): Promise<ServiceOptions> {
+  const flags = { ...storage, port, host: '127.0.0.1', logLevel: 'error', drainTimeout: 2000 }
+  const options = await serviceOptions(flags)
+  options.engine.workflows = parts.flatMap(({ workflows = [] }) => workflows)
+  options.engine.effects = parts.flatMap(({ effects = [] }) => effects)
+  // Whatever the environment says, sample guests' mail must not leave this machine.
+  options.server.modules = [
+    ...modules({ CERTEZA_SMTP_URL: smtpUrl }),
+    { name: 'demo', routes: parts.flatMap(({ routes }) => routes) },
+  ]
+  return options
 }

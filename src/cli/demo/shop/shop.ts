@@ -61,7 +61,7 @@ export async function openShop(): Promise<DemoPart> {
     workflows: code.workflows,
     effects: code.effects,
     routes: shopRoutes(shop),
-    async seed({ engine }, stopping) {
+    async seed({ engine, stopping }) {
       await place(engine, 'review')
       for (const scenario of OPENING) await place(engine, scenario)
       while ((await engine.effects.list({ unresolved: true })).items.length < 3) {

@@ -40,6 +40,23 @@ export const en = {
       what: 'The label printer has two slots. Watch the orders move up its line.',
     },
   },
+  mail: {
+    title: 'Mailbox',
+    about:
+      'All that the hotels send arrives at a mail server on this machine, and goes no further.',
+    subject: 'Subject',
+    from: 'From',
+    to: 'To',
+    received: 'Received',
+    message: 'The message',
+    hotel: 'Hotel',
+    book: 'A guest books',
+    checkIn: 'A guest checks in',
+    enrolled: 'The guest is enrolled, and their mail is on its way.',
+    notEnrolled: 'Nobody was enrolled. The outcomes of that hotel’s journey say why.',
+    none: 'No mail yet',
+    noneNext: 'Choose a hotel above, and have a guest book or check in.',
+  },
   books: {
     title: "The carriers' books",
     about: 'What they really made. Certeza cannot see this; a person would phone to ask.',

@@ -42,6 +42,24 @@ export const es: typeof en = {
       what: 'La impresora de etiquetas atiende a dos a la vez. Mira cómo avanzan los pedidos en su fila.',
     },
   },
+  mail: {
+    title: 'Buzón',
+    about:
+      'Todo lo que envían los hoteles llega a un servidor de correo de este equipo y no sale de él.',
+    subject: 'Asunto',
+    from: 'De',
+    to: 'Para',
+    received: 'Recibido',
+    message: 'El mensaje',
+    hotel: 'Hotel',
+    book: 'Un huésped reserva',
+    checkIn: 'Un huésped llega',
+    enrolled: 'El huésped está inscrito y su correo va en camino.',
+    notEnrolled:
+      'No se inscribió a nadie. Los resultados del recorrido de ese hotel dicen por qué.',
+    none: 'Aún no hay correo',
+    noneNext: 'Elige un hotel arriba y haz que un huésped reserve o llegue.',
+  },
   books: {
     title: 'Registro de los transportistas',
     about: 'Lo que hicieron de verdad. Certeza no lo ve; una persona llamaría para preguntar.',
