@@ -62,6 +62,7 @@ export const BODIES = {
   'PUT /properties/{id}': () => HOTEL,
   'PUT /journeys/{id}': ({ receiver }) => journeyTo(receiver),
   'POST /imports': () => CSV,
+  'PUT /sources/{id}': () => ({ name: 'Front desk', webhook: { reservationId: 'id' } }),
   'POST /events': () => ARRIVAL,
   // The other kinds would be tested against a provider.
   'PUT /channels/{id}': () => ({ type: 'webhook' }),
