@@ -2,10 +2,12 @@ import type { Feature } from '../shell/feature.ts'
 import { capacity } from './capacity/index.ts'
 import { demo } from './demo/index.ts'
 import { effects } from './effects/index.ts'
+import { imports } from './imports/index.ts'
 import { inbox } from './inbox/index.ts'
 import { overview } from './overview/index.ts'
 import { runs } from './runs/index.ts'
 import { settings } from './settings/index.ts'
+import { sources } from './sources/index.ts'
 
 /** In the order of the menu: overview, runs, effects, inbox, capacity, then the rest. */
 // biome-ignore format: one line for each
@@ -15,6 +17,8 @@ export const features: Feature[] = [
   effects,
   inbox,
   capacity,
+  imports,
   settings,
+  sources,
   demo,
 ]
