@@ -41,7 +41,7 @@ export const importerOf = perHost(
       const expire = async (): Promise<void> => {
         await endImport(host.database, id, ['draft'], 'expired')
         const loading = await host.database.read(
-          `SELECT FROM journeys.imports WHERE id = $1 AND status = 'loading'`,
+          `SELECT FROM certeza.imports WHERE id = $1 AND status = 'loading'`,
           [id],
         )
         if (loading.length === 0) await tidy(host, ctx.tenant, id)
@@ -60,8 +60,8 @@ async function tidy({ engine, database }: Host, tenant: string, id: string): Pro
   let deleted: unknown[]
   do {
     deleted = await database.rows(
-      `DELETE FROM journeys.import_keys WHERE ctid = ANY (ARRAY(
-         SELECT ctid FROM journeys.import_keys WHERE import = $1 LIMIT ${KEYS_AT_ONCE})) RETURNING true`,
+      `DELETE FROM certeza.import_keys WHERE ctid = ANY (ARRAY(
+         SELECT ctid FROM certeza.import_keys WHERE import = $1 LIMIT ${KEYS_AT_ONCE})) RETURNING true`,
       [id],
     )
   } while (deleted.length === KEYS_AT_ONCE)
