@@ -41,6 +41,8 @@ interface ActionDialogProps<Result> extends Doing<Result> {
   disabled?: boolean
   size?: ModalProps['size']
   onClose: () => void
+  /** Words for a refusal that this form knows better than the usual notice does. */
+  explain?: (problem: Problem) => ReactNode
   /** As a function, it gets the last error, for `fieldError`. */
   children?: ReactNode | ((error: Error | null) => ReactNode)
 }
@@ -67,7 +69,7 @@ export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNod
       >
         <Stack gap="md">
           {typeof children === 'function' ? children(error) : children}
-          <ProblemNotice error={error} />
+          {(error instanceof Problem && props.explain?.(error)) || <ProblemNotice error={error} />}
           <Group justify="flex-end" gap="xs">
             <Button variant="default" onClick={onClose}>
               {t(conflict ? 'close' : 'goBack')}
