@@ -40,6 +40,8 @@ interface ActionDialogProps<Result> extends Doing<Result> {
   danger?: boolean
   disabled?: boolean
   size?: ModalProps['size']
+  /** Once done, for entering one thing after another. */
+  staysOpen?: boolean
   onClose: () => void
   /** Words for a refusal that this form knows better than the usual notice does. */
   explain?: (problem: Problem) => ReactNode
@@ -52,7 +54,7 @@ export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNod
   const { title, submit, danger, disabled, size, onClose, children } = props
   const { run, running, error } = useAction(props.act, {
     onDone(result) {
-      onClose()
+      if (!props.staysOpen) onClose()
       if (props.done) toast(props.done)
       props.onDone?.(result)
     },
