@@ -37,6 +37,20 @@ inBrowser('certeza demo', () => {
     await page.waitForURL(/\/runs\/[\w-]+$/)
     await expect.poll(async () => (await doubts()).length, { timeout: 90_000 }).toBe(3)
 
+    await page.getByRole('link', { name: 'Mailbox' }).click()
+    // Twelve confirmations, and 24 check-ins less the paused hotel's two. The resync adds none.
+    const mails = async () => (await get('/demo/mail')).items
+    await expect.poll(async () => (await mails()).length).toBe(34)
+    expect((await get('/properties')).items).toHaveLength(12)
+    await page.getByLabel('Hotel').selectOption('sierra')
+    await page.getByRole('button', { name: 'A guest checks in' }).click()
+    await expectText(page.getByRole('row').nth(1), /Hotel Sierra Alta\s+guest37@mail.example/)
+    await expectAccessible(page)
+    await screenshot(page, 'demo-mailbox')
+    await page.getByRole('row').nth(1).getByRole('link').click()
+    await expectText(page.frameLocator('iframe').locator('body'), 'Mateo')
+    await screenshot(page, 'demo-mail')
+
     child.kill('SIGINT')
     expect(await ended).toMatchObject({ code: 0, stderr: '' })
     expect(readdirSync(folder)).toEqual([])
