@@ -62,7 +62,11 @@ export const BODIES = {
   'PUT /properties/{id}': () => HOTEL,
   'PUT /journeys/{id}': ({ receiver }) => journeyTo(receiver),
   'POST /imports': () => CSV,
-  'PUT /sources/{id}': () => ({ name: 'Front desk', webhook: { reservationId: 'id' } }),
+  'PUT /sources/{id}': () => ({
+    name: 'Front desk',
+    webhook: { reservationId: 'id', property: 'hotel' },
+    fields: { arrival: 'arrival', departure: 'departure', email: 'email' },
+  }),
   'POST /events': () => ARRIVAL,
   // The other kinds would be tested against a provider.
   'PUT /channels/{id}': () => ({ type: 'webhook' }),
