@@ -171,6 +171,7 @@ inBrowser('Settling an effect in the console', (stage) => {
     await page.getByRole('link', { name: 'Open its run' }).click()
     await expectText(standing(page), /Stopped at a doubt.*1 that may have happened/s)
     await expectText(page.getByRole('list', { name: 'Timeline' }), /ship\s+Left unconfirmed/)
+    expect(await page.locator('main [data-tone=bad]').count()).toBe(0)
     const closed = await untilEffect(desk.engine, doubt.runId, { certainty: 'unknown' })
     expect(closed.decisions).toHaveLength(1)
     expect(desk.carrier.posts).toHaveLength(1)

@@ -1,4 +1,4 @@
-import { Box, Checkbox, Grid, Input, Text, TextInput } from '@mantine/core'
+import { Checkbox, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
 import {
   ActionDialog,
@@ -6,17 +6,15 @@ import {
   CopyableId,
   Facts,
   fieldError,
-  Loading,
   Notice,
   oneOf,
   useGo,
-  ValueForm,
 } from '../../ui/index.ts'
 import type { Effect, EffectAction } from './data.ts'
-import { ErrorText, NoteField } from './parts.tsx'
+import { CorrectionFields, ProofFields } from './fields.tsx'
+import { NoteField } from './parts.tsx'
 import { useResultForm } from './result-form.ts'
 import { Risk } from './risk.tsx'
-import { situationOf } from './situation.ts'
 import { t } from './texts/index.ts'
 
 export interface Draft {
@@ -97,58 +95,18 @@ export function DecisionDialog(props: DecisionProps): ReactNode {
             <Risk action={action} />
           </div>
           {reasoned && <Notice tone="warn">{t(`action.${reasoned}.warning`)}</Notice>}
-          {action !== 'correct' && (
+          {action !== 'correct' && action !== 'authorizeNew' && (
             <Facts facts={[{ label: t('key'), value: <CopyableId id={seen.key} /> }]} />
           )}
           {action === 'confirm' && (
-            <>
-              <TextInput
-                data-autofocus
-                label={t('referenceField.label')}
-                description={t('referenceField.help')}
-                maxLength={1000}
-                value={draft.reference ?? ''}
-                error={fieldError(error, 'reference')}
-                onChange={({ target }) => onChange({ ...draft, reference: target.value })}
-              />
-              <Input.Wrapper
-                labelElement="div"
-                label={t('result')}
-                description={form && t(`resultHelp.${form.from}`)}
-              >
-                <Box mt={6} pl="sm" style={{ borderLeft: '2px solid var(--line)' }}>
-                  {form ? (
-                    <ValueForm
-                      label={t('value')}
-                      field="result"
-                      schema={form.schema}
-                      {...{ value, error }}
-                      onChange={edit}
-                    />
-                  ) : (
-                    <Loading />
-                  )}
-                </Box>
-              </Input.Wrapper>
-            </>
+            <ProofFields
+              {...{ form, value, error }}
+              reference={draft.reference ?? ''}
+              onReference={(reference) => onChange({ ...draft, reference })}
+              onChange={edit}
+            />
           )}
-          {action === 'correct' && (
-            <Grid>
-              <Grid.Col span={{ base: 12, sm: 5 }} miw={0}>
-                <Input.Label labelElement="div">
-                  {t(situationOf(seen) === 'rejected' ? 'theirReason' : 'lastError')}
-                </Input.Label>
-                {seen.error ? (
-                  <ErrorText error={seen.error} />
-                ) : (
-                  <Text size="sm">{t('noReason')}</Text>
-                )}
-              </Grid.Col>
-              <Grid.Col span={{ base: 12, sm: 7 }} miw={0}>
-                <ValueForm label={t('input')} field="input" {...{ value, error }} onChange={edit} />
-              </Grid.Col>
-            </Grid>
-          )}
+          {action === 'correct' && <CorrectionFields {...{ seen, value, error }} onChange={edit} />}
           <NoteField
             {...(reasoned && { label: t(`action.${reasoned}.note`), required: true })}
             value={draft.note ?? ''}

@@ -64,7 +64,7 @@ export default function EffectsView(): ReactNode {
         <KeySearch />
         <NativeSelect
           aria-label={t('effect')}
-          flex="0 1 16rem"
+          flex="1 1 12rem"
           data={[{ value: '', label: t('anyName') }, ...names]}
           value={name ?? ''}
           onChange={({ target }) => narrow({ name: target.value })}
@@ -92,7 +92,7 @@ function KeySearch(): ReactNode {
   const [refused, setRefused] = useState(false)
   return (
     <form
-      style={{ flex: '1 1 16rem' }}
+      style={{ flex: '4 1 16rem' }}
       onSubmit={(event) => {
         event.preventDefault()
         if (isId(typed.trim())) go(['effects', typed.trim()])

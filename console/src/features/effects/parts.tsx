@@ -1,4 +1,4 @@
-import { Box, Group, Text, Textarea, type TextareaProps, Title } from '@mantine/core'
+import { Text, Textarea, type TextareaProps, Title } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { type Look, Medallion, type Schema } from '../../ui/index.ts'
 import classes from './effects.module.css'
@@ -10,15 +10,11 @@ type ErrorInfo = Schema<'Error'>
 export function Standing(props: Look & { title: string; children?: ReactNode }): ReactNode {
   return (
     <section className={classes.standing} data-tone={props.tone} aria-label={t('standing')}>
-      <Group wrap="nowrap" align="flex-start" gap="sm">
-        <Medallion tone={props.tone} icon={props.icon} />
-        <Box miw={0} flex={1} pt={6}>
-          <Title order={2} fz="lg" aria-live="polite">
-            {props.title}
-          </Title>
-          {props.children}
-        </Box>
-      </Group>
+      <Medallion tone={props.tone} icon={props.icon} />
+      <Title order={2} fz="lg" aria-live="polite">
+        {props.title}
+      </Title>
+      <div>{props.children}</div>
     </section>
   )
 }

@@ -1,6 +1,6 @@
 import { blankOf, emptied, useGet } from '../../ui/index.ts'
 
-interface ResultForm {
+export interface ResultForm {
   from: 'schema' | 'example' | 'nothing'
   schema?: object
   blank: unknown

@@ -1,7 +1,14 @@
 import { Group, Text } from '@mantine/core'
 import { IconCopy } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
-import { Badge, type Column, type Paged, PagedTable, RelativeTime } from '../../ui/index.ts'
+import {
+  Badge,
+  type Column,
+  type Paged,
+  PagedTable,
+  RelativeTime,
+  shortId,
+} from '../../ui/index.ts'
 import type { Effect } from './data.ts'
 import { knownReference, missingText, SITUATION_LOOKS, situationOf } from './situation.ts'
 import { t } from './texts/index.ts'
@@ -18,7 +25,7 @@ function Gist({ effect }: { effect: Effect }): ReactNode {
   const decision = certainty === 'unknown' && effect.decisions.at(-1)
   const told = decision ? t(`did.${decision.action}`, { by: decision.by }) : error?.message
   return (
-    <Text inherit c="dimmed" lineClamp={2} style={{ overflowWrap: 'anywhere' }}>
+    <Text inherit c="dimmed" lineClamp={3} style={{ overflowWrap: 'anywhere' }}>
       {pending ? missingText(pending) : told}
       {pending?.dueAt && (
         <>
@@ -40,11 +47,11 @@ export function EffectsTable(props: {
   const columns: Column<Effect>[] = [
     {
       header: t('effect'),
-      cell: ({ name, step }) => (
+      cell: ({ name, step, key }) => (
         <>
           {name}
           <Text span display="block" size="xs" c="dimmed" fw={400}>
-            {t('atStep', { step })}
+            {t('atStep', { step })} · {shortId(key)}
           </Text>
         </>
       ),

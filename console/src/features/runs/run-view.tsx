@@ -7,7 +7,6 @@ import {
   formatNumber,
   Loaded,
   PageHeader,
-  StatusBadge,
   TextLink,
   Time,
   useCan,
@@ -17,7 +16,7 @@ import {
 import { type Asked, ControlDialog, Controls } from './controls.tsx'
 import { canRerun, type Run, useHistory, useRun, useVersions } from './data.ts'
 import { Children, RunEffects } from './related.tsx'
-import { nameOf } from './table.tsx'
+import { nameOf, RunBadge } from './table.tsx'
 import { t } from './texts/index.ts'
 import { Timeline } from './timeline.tsx'
 import { WhereItStands } from './where-it-stands.tsx'
@@ -32,7 +31,7 @@ export default function RunView(): ReactNode {
         title={run?.workflow ?? t('run')}
         documentTitle={run && nameOf(run)}
         back={{ to: 'runs', label: t('title') }}
-        badges={run && <StatusBadge status={run.status} />}
+        badges={run && <RunBadge run={run} />}
         description={run && <Lineage run={run} />}
         actions={run && <Controls run={run} onAsk={setAsked} />}
       />

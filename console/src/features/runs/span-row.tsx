@@ -159,7 +159,10 @@ function Happening(props: { event: HistoryEvent; unconfirmed: boolean }): ReactN
     known ? t(`event.${known}`) : event,
     reused && t('event.reused'),
     durationMs !== undefined && formatDuration(durationMs),
-    until && t('timeline.until', { at: formatDate(until) }),
+    until &&
+      (attempt
+        ? t('timeline.rest', { time: formatDuration(Date.parse(until) - Date.parse(at)) })
+        : t('timeline.until', { at: formatDate(until) })),
   ]
   return (
     <div>

@@ -1,6 +1,8 @@
-import { Group, Text } from '@mantine/core'
+import { Text } from '@mantine/core'
 import type { ReactNode } from 'react'
 import {
+  Badge,
+  CERTAINTY_LOOKS,
   CertaintyBadge,
   type Column,
   formatDuration,
@@ -13,6 +15,12 @@ import { isDoubt, standingOf } from './standing.ts'
 import { t } from './texts/index.ts'
 
 export const nameOf = (run: Run): string => `${run.workflow} ${run.key ?? shortId(run.id)}`
+
+/** A run that ended on an abandoned doubt is `failed`, but its effect may have happened. */
+export function RunBadge({ run }: { run: Run }): ReactNode {
+  if (!isDoubt(run.error)) return <StatusBadge status={run.status} />
+  return <Badge {...CERTAINTY_LOOKS.unknown}>{t('stopped')}</Badge>
+}
 
 /** Why it stopped, or what it waits for. */
 function gistOf(run: Run): string | undefined {
@@ -48,14 +56,10 @@ export function runColumns({ asChildren = false } = {}): Column<Run>[] {
         />
       ),
     },
+    { header: t('status'), cell: (run) => <RunBadge run={run} /> },
     {
-      header: t('status'),
-      cell: ({ status, certainty }) => (
-        <Group gap={4} display="inline-flex">
-          <StatusBadge status={status} />
-          {certainty && <CertaintyBadge certainty={certainty} />}
-        </Group>
-      ),
+      header: t('effects'),
+      cell: ({ certainty }) => certainty && <CertaintyBadge certainty={certainty} />,
     },
     {
       header: t('detail'),

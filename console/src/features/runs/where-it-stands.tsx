@@ -94,10 +94,12 @@ function Others({ sentences }: { sentences: Sentence[] }): ReactNode {
     <List size="sm" spacing={2} listStyleType="disc">
       {sentences.slice(0, MOST_SENTENCES).map((sentence, place) => (
         <List.Item key={place}>
-          {sentence.text}{' '}
+          {sentence.text}
           <Text span inherit c="dimmed">
+            {(sentence.step || sentence.until) && ' · '}
             <Particulars {...sentence} />
-          </Text>{' '}
+            {sentence.link && ' · '}
+          </Text>
           {sentence.link && (
             <TextLink to={sentence.link.to} td="underline">
               {sentence.link.label}

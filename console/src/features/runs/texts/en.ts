@@ -21,6 +21,7 @@ export const en = {
   childrensEffects: 'It has none of its own. Open a child run to see its effects.',
   children: 'Child runs',
   noChildren: 'No child run has this status.',
+  stopped: 'Stopped',
   isChild: 'child run',
   isRerun: 'rerun',
   wasRerun: 'It has been rerun.',
@@ -133,6 +134,7 @@ export const en = {
     inLine: 'No. {{position}} in line',
     heartbeat: 'Last heartbeat:',
     until: 'until {{at}}',
+    rest: 'next attempt {{time}} later',
   },
   kind: {
     step: 'Step',
@@ -156,8 +158,8 @@ export const en = {
   },
   event: {
     began: 'Began',
-    retrying: 'Failed; waits for the next attempt',
-    deferred: 'The provider had no room; waits',
+    retrying: 'Failed',
+    deferred: 'The provider had no room',
     completed: 'Completed',
     failed: 'Failed',
     cancelled: 'Cancelled',

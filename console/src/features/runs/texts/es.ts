@@ -23,6 +23,7 @@ export const es: typeof en = {
   childrensEffects: 'No tiene efectos propios. Abre una ejecución hija para ver los suyos.',
   children: 'Ejecuciones hijas',
   noChildren: 'Ninguna ejecución hija tiene este estado.',
+  stopped: 'Detenida',
   isChild: 'hija',
   isRerun: 'reejecución',
   wasRerun: 'Ya se reejecutó.',
@@ -143,6 +144,7 @@ export const es: typeof en = {
     inLine: 'Puesto {{position}} en la fila',
     heartbeat: 'Último latido:',
     until: 'hasta el {{at}}',
+    rest: 'siguiente intento {{time}} después',
   },
   kind: {
     step: 'Paso',
@@ -166,8 +168,8 @@ export const es: typeof en = {
   },
   event: {
     began: 'Empezó',
-    retrying: 'Falló; espera el siguiente intento',
-    deferred: 'El proveedor no tenía capacidad; espera',
+    retrying: 'Falló',
+    deferred: 'El proveedor no tenía capacidad',
     completed: 'Se completó',
     failed: 'Falló',
     cancelled: 'Se canceló',
