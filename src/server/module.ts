@@ -48,6 +48,11 @@ export interface Module {
   /** @internal */
   readonly events?: readonly string[]
   /**
+   * By table, SQL for the rows that are no longer wanted.
+   * @internal
+   */
+  readonly stale?: Record<string, string>
+  /**
    * Called once its tables exist.
    * @internal
    */

@@ -12,6 +12,7 @@ import { type Logger, quietLogger } from './log.ts'
 import type { Host, Module, Parts } from './module.ts'
 import { allModules, routesOf } from './routes/index.ts'
 import { Secrets } from './secrets.ts'
+import { keepSweeping } from './sweeping.ts'
 
 export interface ServerOptions {
   /** The engine's workers also take on the server's own work, such as delivering webhooks. */
@@ -67,10 +68,11 @@ export async function createServer(options: ServerOptions): Promise<Server> {
     ownWorkflows,
     closing: closing.signal,
   }
+  const sweeping = keepSweeping(host, modules)
   const opened: Parts[] = []
   async function close(): Promise<void> {
     closing.abort()
-    await Promise.all(opened.splice(0).map((parts) => parts.close?.()))
+    await Promise.all([sweeping, ...opened.splice(0).map((parts) => parts.close?.())])
   }
   try {
     for (const module of modules) {

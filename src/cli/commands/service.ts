@@ -6,6 +6,7 @@ const SECRETS = `
 From the environment only:
   CERTEZA_ADMIN_KEY    the key that reaches every tenant; without it, serve makes one
   CERTEZA_SECRET       encrypts stored credentials; the same in every process
+  CERTEZA_SMTP_URL     the default mail server, as smtp://user:password@host:587
   CERTEZA_ALLOW_HOSTS  private hosts or ranges that tenants' URLs may reach, with commas`
 
 export function addServiceCommands(program: Command): void {

@@ -6,7 +6,6 @@ import { ENGINE_EVENTS } from './event.ts'
 import { hubOf } from './hub.ts'
 import { streamRoute } from './stream-route.ts'
 import { subscriptionRoutes } from './subscription-routes.ts'
-import { tidy } from './tidy.ts'
 
 export { raise } from './event.ts'
 
@@ -15,14 +14,20 @@ export const events: Module = {
   name: 'events',
   events: ENGINE_EVENTS,
   routes: [...subscriptionRoutes, ...deliveryRoutes, streamRoute],
+  stale: {
+    // Those that still wait go too, or a receiver that is never mended would fill the disk.
+    deliveries: `created_at <= certeza.now() - interval '14 days' AND status <> 'sending'`,
+    stream_listeners: 'expires_at <= statement_timestamp()',
+    stream_inbox: 'process NOT IN (SELECT process FROM certeza.stream_listeners)',
+  },
   open(host) {
     const { workflow, effects } = delivererOf(host)
-    const working = [dispatch(host), tidy(host)]
+    const dispatching = dispatch(host)
     return {
       workflows: [workflow],
       effects,
       async close() {
-        await Promise.all([...working, hubOf(host).close()])
+        await Promise.all([dispatching, hubOf(host).close()])
       },
     }
   },

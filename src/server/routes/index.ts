@@ -4,7 +4,6 @@ import { serverMigrations } from '../migrations.ts'
 import type { Module } from '../module.ts'
 import { overviewRoutes } from '../overview/routes.ts'
 import type { Route } from '../route.ts'
-import { sweepExpired } from '../sweeping.ts'
 import { capacityRoutes } from './capacities.ts'
 import { catalogueRoutes } from './catalogue.ts'
 import { effectRoutes } from './effects.ts'
@@ -14,6 +13,8 @@ import { runRoutes } from './runs.ts'
 import { scheduleRoutes } from './schedules.ts'
 import { sessionRoutes } from './session.ts'
 import { taskRoutes } from './tasks.ts'
+
+const EXPIRED = 'expires_at <= certeza.now()'
 
 const service: Module = {
   name: 'server',
@@ -30,10 +31,7 @@ const service: Module = {
     ...sessionRoutes,
     ...healthRoutes,
   ],
-  open(host) {
-    const sweeping = sweepExpired(host)
-    return { close: () => sweeping }
-  },
+  stale: { sessions: EXPIRED, idempotency_keys: EXPIRED },
 }
 
 /** The modules that every server has, and then the given ones. */

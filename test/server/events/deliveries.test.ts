@@ -1,7 +1,8 @@
 import { createTestEngine } from 'certeza/testing'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { raise } from '../../../src/server/events/index.ts'
-import { tidyOnce } from '../../../src/server/events/tidy.ts'
+import { allModules } from '../../../src/server/routes/index.ts'
+import { sweep } from '../../../src/server/sweeping.ts'
 import { receiver } from '../../connectors/support.ts'
 import { onPostgres, run, times } from '../../support/engine.ts'
 import { spawnWorker } from '../../support/processes.ts'
@@ -50,7 +51,7 @@ describe('A delivery', () => {
       { certainty: 'unknown', state: 'closed' },
     ])
 
-    const tidy = () => tidyOnce({ database, closing: new AbortController().signal })
+    const tidy = () => sweep(database, allModules())
     await tidy()
     expect(await deliveries()).toHaveLength(1)
     await engine.skip('14d')
