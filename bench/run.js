@@ -1,4 +1,4 @@
-// npm run bench [steps] [children] [waiting] [lists]. The method is in docs/performance.md.
+// npm run bench [steps] [children] [waiting] [journeys] [imports] [lists]. The method is in docs/performance.md.
 import { fork } from 'node:child_process'
 import { once } from 'node:events'
 import { cpus } from 'node:os'
@@ -78,6 +78,44 @@ const benchmarks = {
       `  10,000 runs waiting: ${whole(before / 1000)}\n  110,000 runs waiting: ${whole(after / 1000)}`,
     )
     verdict(`${(after / before).toFixed(2)} times the heap`, after / before <= 1.05, 'at most 1.05')
+  },
+
+  async journeys() {
+    console.log('Mails a second at a server on loopback')
+    const labels = {
+      journeys: 'Enrollments, from events sent over HTTP',
+      sender: "Certeza's mail sender with no engine",
+      nodemailer: "Nodemailer's pool",
+    }
+    const rates = { journeys: [], sender: [], nodemailer: [] }
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const sender in rates) rates[sender].push(await measure('journeys', { sender }))
+    }
+    for (const sender in rates) console.log(`  ${labels[sender]}: ${spread(rates[sender])}`)
+    const ratio = median(rates.journeys) / Math.max(median(rates.sender), median(rates.nodemailer))
+    verdict(`${ratio.toFixed(2)} of the faster with no engine`, ratio >= 0.5, 'at least 0.5')
+
+    const guest = await measure('journeys', { sender: 'journeys', neighbour: true })
+    console.log(
+      `  With ${whole(guest.queued)} of one group's mails queued, which took ${whole(guest.burstMs)} ms, ` +
+        `another group's took ${whole(guest.ms)} ms`,
+    )
+    const share = guest.overtook / guest.queued
+    verdict(`${whole(guest.overtook)} of them went first`, share <= 0.1, 'at most a tenth')
+  },
+
+  async imports() {
+    console.log('A server that imports 100,000 reservations, in one round')
+    const { idle, peak, seconds, slowestMs } = await measure('imports', { rows: 100_000 })
+    console.log(
+      `  ${whole(seconds)} s; the slowest of another tenant's reads took ${whole(slowestMs)} ms`,
+    )
+    const grown = (peak - idle) / 1e6
+    verdict(
+      `${whole(grown)} MB over the ${whole(idle / 1e6)} MB when idle`,
+      grown < 300,
+      'under 300',
+    )
   },
 
   async lists() {

@@ -92,7 +92,7 @@ async function* rowsOf(blocks: AsyncIterable<string[]>): AsyncGenerator<[Row, He
 
 /** An empty row, the header again at the top of a page, or a row of totals. */
 function isDecoration(cells: string[], header: Header): boolean {
-  const filled = cells.filter((cell) => /[^-=_*\s]/.test(cell))
+  const filled = cells.filter((cell) => /[^-=_*`\s]/.test(cell))
   if (filled.length === 0 || header.cells.every((name, at) => name === cells[at])) return true
   if (!filled.some((cell) => TOTALS.test(cell))) return false
   return filled.filter((cell) => readDate(cell).dmy ?? readDate(cell).mdy).length < 2

@@ -31,8 +31,12 @@ export async function* linesOf(
   let decoder: ReturnType<typeof iconv.getDecoder> | undefined
   let rest = ''
   for await (const bytes of inBlocks(upload)) {
-    if (!decoder) checkKind(bytes)
-    decoder ??= iconv.getDecoder((encoding ?? detect(bytes)) as never)
+    if (!decoder) {
+      checkKind(bytes)
+      const name = encoding ?? detect(bytes) ?? ''
+      if (!iconv.encodingExists(name)) throw refusal('not_csv')
+      decoder = iconv.getDecoder(name)
+    }
     // A CR at the end may be half of a CRLF.
     const lines = (rest + decoder.write(bytes)).split(/\r{0,2}\n|\r(?!\r?$)/)
     if (lines.some(({ length }) => length > LONGEST_LINE)) throw refusal('line_too_long')

@@ -25,7 +25,7 @@ export function cellsOf(
   if (!text.includes('"')) return text.split(delimiter).map(unwrap)
   try {
     const options = { delimiter, record_delimiter: '\n', ltrim: true, relax_quotes: !strict }
-    const [cells = []] = parse(text, options)
+    const [cells = []] = parse(text.replace(/(?<=^|[,;\t|])=(?="[^"])/g, ''), options)
     return cells.map(unwrap)
   } catch (error) {
     if (!(error instanceof CsvError)) throw error

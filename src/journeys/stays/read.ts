@@ -56,9 +56,9 @@ function tidy(values: Values): Values {
   const given: Values = {}
   for (const [field, raw] of Object.entries(values) as [Field, string][]) {
     const value = NOTHING.test(raw) ? '' : raw.replace(/\s+/g, ' ').trim().normalize()
-    if (/[\0\uFFFD]/.test(value) || !value.isWellFormed()) refuse('unreadable_text', field)
+    if (/[\p{Cc}\uFFFD]/u.test(value) || !value.isWellFormed()) refuse('unreadable_text', field)
     if (value.length > 254) refuse('invalid_value', field)
-    if (SHORTENED_BY_EXCEL.test(value)) refuse('damaged_number', field)
+    if (field !== 'total' && SHORTENED_BY_EXCEL.test(value)) refuse('damaged_number', field)
     if (value === '' && REQUIRED.includes(field)) refuse('missing_value', field)
     given[field] = value
   }

@@ -12,7 +12,11 @@ export function decimalMarkOf(text: string): DecimalMark | undefined {
 
 /** Prices have two decimals, so `1.234` is over a thousand unless its column's `mark` is the dot. */
 export function readAmount(text: string, mark?: DecimalMark): number | undefined {
-  const signed = text.replace(/^\((.*)\)$/, '-$1').replace('−', '-')
+  if (/^-?\d([.,]\d+)?e[+-]?\d{1,2}$/i.test(text)) return Number(text.replace(',', '.'))
+  const signed = text
+    .normalize('NFKC')
+    .replace(/^\((.*)\)$/, '-$1')
+    .replace('−', '-')
   const sign = /^[^\d]*-/.test(signed) ? -1 : 1
   const digits = bare(signed.replace('-', sign < 0 ? '' : '-').trim())
   const both = /([.,])\d{3}(?!\1)([.,])\d+$/.exec(digits)?.[2]

@@ -1,6 +1,14 @@
 import { Button, Group, Radio, Stack, Text } from '@mantine/core'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
-import { Card, formatList, Loaded, Notice, ProblemNotice, useAction, useGet } from '../../ui/index.ts'
+import {
+  Card,
+  formatList,
+  Loaded,
+  Notice,
+  ProblemNotice,
+  useAction,
+  useGet,
+} from '../../ui/index.ts'
 import { type Editing, type Import, type Preview, type Settings, useHotels } from './data.ts'
 import { FirstRows } from './first-rows.tsx'
 import { Mapping } from './mapping.tsx'
@@ -82,9 +90,17 @@ function Sending({ preview, settings, change }: Editing): ReactNode {
     >
       <Stack gap="sm">
         <Radio value="false" label={t('send.no')} description={t('send.noMeans')} />
-        {mixed && <Radio value="null" label={t('send.some')} description={t('send.someMeans', { hotels })} />}
+        {mixed && (
+          <Radio
+            value="null"
+            label={t('send.some')}
+            description={t('send.someMeans', { hotels })}
+          />
+        )}
         <Radio value="true" label={t('send.yes')} description={t('send.yesMeans')} />
-        {chosen && firstFor.length > 0 && <Notice tone="warn">{t('send.first', { hotels })}</Notice>}
+        {chosen && firstFor.length > 0 && (
+          <Notice tone="warn">{t('send.first', { hotels })}</Notice>
+        )}
       </Stack>
     </Radio.Group>
   )

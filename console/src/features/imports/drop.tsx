@@ -2,7 +2,15 @@ import { Button, FileButton, Stack } from '@mantine/core'
 import { useWindowEvent } from '@mantine/hooks'
 import { IconUpload } from '@tabler/icons-react'
 import { type ReactNode, useRef, useState } from 'react'
-import { EmptyState, Notice, oneOf, Problem, ProblemNotice, useAction, useGo } from '../../ui/index.ts'
+import {
+  EmptyState,
+  Notice,
+  oneOf,
+  Problem,
+  ProblemNotice,
+  useAction,
+  useGo,
+} from '../../ui/index.ts'
 import classes from './imports.module.css'
 import { t } from './texts/index.ts'
 

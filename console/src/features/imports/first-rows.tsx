@@ -35,9 +35,16 @@ export function FirstRows({ preview }: { preview: Preview }): ReactNode {
     { header: t('line'), cell: ({ line }) => line },
     { header: t('guest'), main: true, cell: (row) => <Who {...row} /> },
     { header: t('field.reservationId'), cell: ({ stay }) => stay?.id },
-    { header: t('field.property'), wideOnly: true, cell: ({ stay }) => stay && nameOf(stay.property) },
+    {
+      header: t('field.property'),
+      wideOnly: true,
+      cell: ({ stay }) => stay && nameOf(stay.property),
+    },
     { header: t('field.arrival'), cell: ({ stay }) => stay?.arrival && formatDay(stay.arrival) },
-    { header: t('field.departure'), cell: ({ stay }) => stay?.departure && formatDay(stay.departure) },
+    {
+      header: t('field.departure'),
+      cell: ({ stay }) => stay?.departure && formatDay(stay.departure),
+    },
     { header: t('field.status'), cell: statusOf },
   ]
   if (preview.missing.length > 0) {
@@ -51,7 +58,12 @@ export function FirstRows({ preview }: { preview: Preview }): ReactNode {
   }
   return (
     <Card flush title={t('first.title')} description={t('first.about')}>
-      <DataTable label={t('first.title')} columns={columns} rows={preview.rows} rowKey={({ line }) => String(line)} />
+      <DataTable
+        label={t('first.title')}
+        columns={columns}
+        rows={preview.rows}
+        rowKey={({ line }) => String(line)}
+      />
     </Card>
   )
 }

@@ -1,6 +1,14 @@
 import { Button, Text } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
-import { ActionDialog, Allowed, formatDate, Loaded, PageHeader, useGet, useParam } from '../../ui/index.ts'
+import {
+  ActionDialog,
+  Allowed,
+  formatDate,
+  Loaded,
+  PageHeader,
+  useGet,
+  useParam,
+} from '../../ui/index.ts'
 import type { Import } from './data.ts'
 import { Draft } from './draft.tsx'
 import { Result } from './result.tsx'
@@ -20,7 +28,8 @@ export default function ImportView(): ReactNode {
         back={{ to: 'imports', label: t('title') }}
         badges={found && <ImportBadge of={found} />}
         description={
-          found && t('sent', { count: found.rows.total, by: found.by, at: formatDate(found.createdAt) })
+          found &&
+          t('sent', { count: found.rows.total, by: found.by, at: formatDate(found.createdAt) })
         }
         actions={found && <Cancel key={found.status} of={found} />}
       />

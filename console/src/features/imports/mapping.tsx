@@ -30,7 +30,9 @@ export function Mapping({ preview, settings: { columns }, change }: Editing): Re
               required={REQUIRED.includes(field)}
               data={[{ value: '', label: t('mapping.none') }, ...options]}
               value={columns[field] ?? ''}
-              onChange={({ target }) => change({ columns: { ...columns, [field]: target.value || undefined } })}
+              onChange={({ target }) =>
+                change({ columns: { ...columns, [field]: target.value || undefined } })
+              }
               description={example(field)}
               descriptionProps={{ style: { overflowWrap: 'anywhere' } }}
               error={REQUIRED.includes(field) && !columns[field] && t('mapping.needed')}

@@ -4,7 +4,14 @@ import { Card } from '../../ui/index.ts'
 import { type Editing, formatDay, type Preview, useHotels } from './data.ts'
 import { t } from './texts/index.ts'
 
-export const STATUSES = ['confirmed', 'pending', 'checked_in', 'checked_out', 'cancelled', 'no_show'] as const
+export const STATUSES = [
+  'confirmed',
+  'pending',
+  'checked_in',
+  'checked_out',
+  'cancelled',
+  'no_show',
+] as const
 
 const MOST_WORDS = 30
 
@@ -57,7 +64,12 @@ export function HotelQuestion({ preview, settings, change }: Editing): ReactNode
   if (words.length === 0) return null
   return (
     <Card title={t('hotel.words')} description={t('remembered')}>
-      <Words words={words} taught={settings.properties} options={options} onChange={(properties) => change({ properties })} />
+      <Words
+        words={words}
+        taught={settings.properties}
+        options={options}
+        onChange={(properties) => change({ properties })}
+      />
     </Card>
   )
 }
@@ -68,7 +80,12 @@ export function StatusQuestion({ preview, settings, change }: Editing): ReactNod
   const options = STATUSES.map((value) => ({ value, label: t(`stay.${value}`) }))
   return (
     <Card title={t('statusWords')} description={t('remembered')}>
-      <Words words={words} taught={settings.statuses} options={options} onChange={(statuses) => change({ statuses })} />
+      <Words
+        words={words}
+        taught={settings.statuses}
+        options={options}
+        onChange={(statuses) => change({ statuses })}
+      />
     </Card>
   )
 }
@@ -81,11 +98,16 @@ export function DateQuestion({ preview, settings, change }: Editing): ReactNode 
   const under = (order: 'dmy' | 'mdy'): ReactNode =>
     examples.map(({ line, text, [order]: date }, place) => (
       <span key={place} style={{ display: 'block' }}>
-        {date ? t('dates.is', { text, date: formatDay(date, 'long') }) : t('dates.isNot', { text, line: String(line) })}
+        {date
+          ? t('dates.is', { text, date: formatDay(date, 'long') })
+          : t('dates.isNot', { text, line: String(line) })}
       </span>
     ))
   return (
-    <Card title={t('dates.title')} description={!wrong && t(preview.dateQuestion?.mixed ? 'dates.mixed' : 'dates.either')}>
+    <Card
+      title={t('dates.title')}
+      description={!wrong && t(preview.dateQuestion?.mixed ? 'dates.mixed' : 'dates.either')}
+    >
       <Radio.Group
         aria-label={t('dates.title')}
         value={settings.dateOrder}

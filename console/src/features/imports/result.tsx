@@ -41,7 +41,9 @@ export function Result({ of }: { of: Import }): ReactNode {
       {runId && (
         <Card title={progress} description={status === 'loading' && t('mayLeave')}>
           <Stack>
-            {status === 'loading' && <Progress aria-label={progress} value={(100 * rows.done) / rows.total} />}
+            {status === 'loading' && (
+              <Progress aria-label={progress} value={(100 * rows.done) / rows.total} />
+            )}
             <dl className={classes.figures}>
               {COUNTS.map((name) => (
                 <div key={name}>
@@ -68,7 +70,15 @@ function BadRows({ id }: { id: string }): ReactNode {
   const columns: Column<Schema<'ImportError'>>[] = [
     { header: t('line'), cell: ({ line }) => line },
     { header: t('column'), cell: ({ column }) => column },
-    { header: t('bad.cause'), main: true, cell: ({ message }) => <Text inherit fw={400}>{message}</Text> },
+    {
+      header: t('bad.cause'),
+      main: true,
+      cell: ({ message }) => (
+        <Text inherit fw={400}>
+          {message}
+        </Text>
+      ),
+    },
   ]
   const download = (
     <Button

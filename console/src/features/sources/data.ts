@@ -16,7 +16,13 @@ export function draftOf({ id, url, hasSecret, heardAt, createdAt, ...settings }:
 }
 
 export const idFor = (name: string): string =>
-  (name.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase().match(/[a-z\d]+/g) ?? ['source'])
+  (
+    name
+      .normalize('NFD')
+      .replace(/\p{M}/gu, '')
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? ['source']
+  )
     .join('-')
     .slice(0, 100)
 
@@ -31,5 +37,7 @@ export function typedFrom(words: Record<string, string> = {}): Map<string, strin
 
 export const pairsFrom = (typed: Map<string, string>): [word: string, id: string][] =>
   [...typed].flatMap(([id, words]) =>
-    words.split(',').flatMap((word): [string, string][] => (word.trim() ? [[word.trim(), id]] : [])),
+    words
+      .split(',')
+      .flatMap((word): [string, string][] => (word.trim() ? [[word.trim(), id]] : [])),
   )

@@ -33,7 +33,8 @@ const isOwn = (reason: string): reason is keyof typeof en.reason => reason in en
 
 function why({ reason, detail, property }: Delivery): string | null {
   if (reason === null) return null
-  if (reason === 'unknown_property') return t(`reason.${reason}`, { code: detail ?? property ?? '' })
+  if (reason === 'unknown_property')
+    return t(`reason.${reason}`, { code: detail ?? property ?? '' })
   if (isOwn(reason)) return t(`reason.${reason}`) + (detail ? ` (${detail})` : '')
   const field = oneOf(FIELDS, detail)
   return [field && shared(`field.${field}`), shared(`cause.${reason}`)].filter(Boolean).join(': ')
@@ -64,10 +65,17 @@ export function Deliveries({ source }: { source: Source }): ReactNode {
       cell: ({ status }) => <Badge {...LOOKS[status]}>{t(`status.${status}`)}</Badge>,
     },
     { header: t('deliveries.detail'), cell: detailOf },
-    { header: t('deliveries.received'), cell: ({ receivedAt }) => <RelativeTime at={receivedAt} /> },
+    {
+      header: t('deliveries.received'),
+      cell: ({ receivedAt }) => <RelativeTime at={receivedAt} />,
+    },
   ]
   const refetch = mayRefetch && (
-    <ActionButton size="xs" act={(api) => api.post('/sources/{id}/refetch', { path })} done={t('deliveries.refetched')}>
+    <ActionButton
+      size="xs"
+      act={(api) => api.post('/sources/{id}/refetch', { path })}
+      done={t('deliveries.refetched')}
+    >
       {t('deliveries.refetch')}
     </ActionButton>
   )

@@ -4,6 +4,11 @@ import { t } from './texts/index.ts'
 export const sources: Feature = {
   module: 'journeys',
   settings: [
-    { path: 'sources', label: () => t('title'), needs: 'admin', view: () => import('./sources-view.tsx') },
+    {
+      path: 'sources',
+      label: () => t('title'),
+      needs: 'admin',
+      view: () => import('./sources-view.tsx'),
+    },
   ],
 }

@@ -8,7 +8,11 @@ const AUTHS = ['none', 'bearer', 'header', 'basic', 'oauth'] as const
 
 export function Section(props: { title: string; about?: string; children: ReactNode }): ReactNode {
   return (
-    <Fieldset legend={props.title} variant="unstyled" styles={{ legend: { fontWeight: 600, marginBottom: 2 } }}>
+    <Fieldset
+      legend={props.title}
+      variant="unstyled"
+      styles={{ legend: { fontWeight: 600, marginBottom: 2 } }}
+    >
       {props.about && (
         <Text size="sm" c="dimmed">
           {props.about}
@@ -38,7 +42,9 @@ export function Setting({ draft, change, error, group, name, ...input }: Setting
       autoCapitalize="off"
       autoComplete="off"
       value={String(values[name] ?? '')}
-      onChange={({ target }) => change({ [group]: { ...values, [name]: target.value || undefined } })}
+      onChange={({ target }) =>
+        change({ [group]: { ...values, [name]: target.value || undefined } })
+      }
       error={fieldError(error, `${group}.${name}`)}
     />
   )
@@ -53,7 +59,9 @@ export function Words(props: {
   const [typed, setTyped] = useState(() => typedFrom(props.words))
   const pairs = pairsFrom(typed)
   const clashes = (id: string): boolean =>
-    pairs.some(([word, own]) => own === id && pairs.some(([same, other]) => same === word && other !== id))
+    pairs.some(
+      ([word, own]) => own === id && pairs.some(([same, other]) => same === word && other !== id),
+    )
   return props.ours.map(({ value: id, label }) => (
     <TextInput
       key={id}

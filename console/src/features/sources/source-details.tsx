@@ -1,13 +1,21 @@
 import { Button, Code, Group, Stack, Text } from '@mantine/core'
 import { IconChevronLeft } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
-import { ActionDialog, Card, CopyButton, RelativeTime, TextLink, useFilters } from '../../ui/index.ts'
+import {
+  ActionDialog,
+  Card,
+  CopyButton,
+  RelativeTime,
+  TextLink,
+  useFilters,
+} from '../../ui/index.ts'
 import type { Source } from './data.ts'
 import { Deliveries } from './deliveries.tsx'
 import { SourceForm } from './source-form.tsx'
 import { t } from './texts/index.ts'
 
-export const heard = ({ heardAt }: Source): ReactNode => (heardAt ? <RelativeTime at={heardAt} /> : t('never'))
+export const heard = ({ heardAt }: Source): ReactNode =>
+  heardAt ? <RelativeTime at={heardAt} /> : t('never')
 
 export function SourceDetails({ all, source }: { all: Source[]; source: Source }): ReactNode {
   const [, setFilters] = useFilters()
@@ -27,7 +35,15 @@ export function SourceDetails({ all, source }: { all: Source[]; source: Source }
           {t('all')}
         </Group>
       </TextLink>
-      <Card title={source.name} description={<>{t('heard')}: {heard(source)}</>} actions={actions}>
+      <Card
+        title={source.name}
+        description={
+          <>
+            {t('heard')}: {heard(source)}
+          </>
+        }
+        actions={actions}
+      >
         <Stack gap={6}>
           <Text size="sm" fw={500}>
             {t('url.label')}

@@ -19,7 +19,9 @@ interface SourceFormProps {
 export function SourceForm({ all, source, onClose }: SourceFormProps): ReactNode {
   const [, setFilters] = useFilters()
   const { options } = useHotels()
-  const [draft, setDraft] = useState<Draft>(source ? draftOf(source) : { name: 'Apaleo', preset: 'apaleo' })
+  const [draft, setDraft] = useState<Draft>(
+    source ? draftOf(source) : { name: 'Apaleo', preset: 'apaleo' },
+  )
   const change: Editing['change'] = (changes) => setDraft({ ...draft, ...changes })
   const id = source?.id ?? idFor(draft.name)
   // Saving under an id that is in use would replace that source.
@@ -66,7 +68,11 @@ export function SourceForm({ all, source, onClose }: SourceFormProps): ReactNode
           <Access {...{ draft, change, error }} hasSecret={source?.hasSecret ?? false} />
           {!draft.preset && <Fields {...{ draft, change, error }} />}
           <Section title={t('hotels.title')} about={t('hotels.about')}>
-            <Words ours={options} words={draft.properties} onChange={(properties) => change({ properties })} />
+            <Words
+              ours={options}
+              words={draft.properties}
+              onChange={(properties) => change({ properties })}
+            />
             {!draft.preset && (
               <NativeSelect
                 label={t('hotels.fallback')}
@@ -103,16 +109,28 @@ function Webhook(editing: Editing): ReactNode {
 function Fields(editing: Editing): ReactNode {
   const { draft, change } = editing
   const fields = [
-    ...FIELDS.filter((name) => name !== 'reservationId').map((name) => ({ name, label: shared(`field.${name}`) })),
+    ...FIELDS.filter((name) => name !== 'reservationId').map((name) => ({
+      name,
+      label: shared(`field.${name}`),
+    })),
     ...(['bookedAt', 'modifiedAt'] as const).map((name) => ({ name, label: t(`fields.${name}`) })),
   ]
-  const orders = (['dmy', 'mdy'] as const).map((value) => ({ value, label: shared(`dates.${value}`) }))
+  const orders = (['dmy', 'mdy'] as const).map((value) => ({
+    value,
+    label: shared(`dates.${value}`),
+  }))
   const statuses = STATUSES.map((value) => ({ value, label: shared(`stay.${value}`) }))
   return (
     <>
       <Section title={t('fields.title')}>
         {fields.map((field) => (
-          <Setting {...editing} {...field} key={field.name} group="fields" required={['arrival', 'departure'].includes(field.name)} />
+          <Setting
+            {...editing}
+            {...field}
+            key={field.name}
+            group="fields"
+            required={['arrival', 'departure'].includes(field.name)}
+          />
         ))}
         <NativeSelect
           label={t('fields.order')}
@@ -122,7 +140,11 @@ function Fields(editing: Editing): ReactNode {
         />
       </Section>
       <Section title={t('statuses.title')} about={t('statuses.about')}>
-        <Words ours={statuses} words={draft.statuses} onChange={(words) => change({ statuses: words })} />
+        <Words
+          ours={statuses}
+          words={draft.statuses}
+          onChange={(words) => change({ statuses: words })}
+        />
       </Section>
     </>
   )

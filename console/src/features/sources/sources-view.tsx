@@ -1,7 +1,16 @@
 import { Button } from '@mantine/core'
 import { IconPlugConnected, IconPlus } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
-import { Card, type Column, DataTable, EmptyState, Loaded, TextLink, useFilters, useGet } from '../../ui/index.ts'
+import {
+  Card,
+  type Column,
+  DataTable,
+  EmptyState,
+  Loaded,
+  TextLink,
+  useFilters,
+  useGet,
+} from '../../ui/index.ts'
 import type { Source } from './data.ts'
 import { heard, SourceDetails } from './source-details.tsx'
 import { SourceForm } from './source-form.tsx'
@@ -34,7 +43,11 @@ function List({ all }: { all: Source[] }): ReactNode {
     { header: t('heard'), cell: heard },
   ]
   const create = (
-    <Button size="xs" leftSection={<IconPlus size={14} aria-hidden />} onClick={() => setCreating(true)}>
+    <Button
+      size="xs"
+      leftSection={<IconPlus size={14} aria-hidden />}
+      onClick={() => setCreating(true)}
+    >
       {t('new')}
     </Button>
   )
