@@ -91,7 +91,7 @@ const LATER = `(
 export const readSituations = routine<string[], Situations>(
   'read_situations',
   `BEGIN RETURN (
-     WITH found AS (
+     WITH standing AS (
        SELECT e.id, e.tenant, e.journey, e.version, e.property AS "propertyId", e.status, e.reason, e.held, e.revision,
               certeza.ms(e.created_at) AS "createdAt", j.paused, j.base_url AS "baseUrl",
               (SELECT json_build_object('id', id, 'data', data, 'token', token, 'unsubscribed', ${UNSUBSCRIBED_AT} IS NOT NULL)
@@ -112,12 +112,12 @@ export const readSituations = routine<string[], Situations>(
          LATERAL (SELECT ${EVENT}, seq FROM certeza.guest_events WHERE id = e.event AND tenant = e.tenant LIMIT 1) cause)
      SELECT json_build_object(
        'now', certeza.ms(certeza.now()),
-       'rows', (SELECT coalesce(json_agg(found), '[]') FROM found),
+       'rows', (SELECT coalesce(json_agg(standing), '[]') FROM standing),
        'places', (
          SELECT coalesce(json_agg(json_build_object(
            'tenant', f.tenant, 'channels', ${channelsOf('f.tenant')},
            'property', (SELECT settings || jsonb_build_object('id', id) FROM certeza.properties WHERE tenant = f.tenant AND id = f."propertyId"))), '[]')
-         FROM (SELECT DISTINCT tenant, "propertyId" FROM found) f)));
+         FROM (SELECT DISTINCT tenant, "propertyId" FROM standing) f)));
    END`,
   'json',
 )
