@@ -8,11 +8,12 @@ describe('The package', () => {
   const project = userProject()
 
   it('can be required, and exports only its public names', async () => {
-    const list = `console.log(['', '/connectors', '/server', '/testing'].map((path) => Object.keys(require('certeza' + path)).join(' ')).join('\\n'))`
+    const list = `console.log(['', '/connectors', '/journeys', '/server', '/testing'].map((path) => Object.keys(require('certeza' + path)).join(' ')).join('\\n'))`
     const { stdout } = await node(['--input-type=commonjs', '-e', list], project.folder)
     expect(stdout.trim().split('\n')).toEqual([
       'Cancelled CertezaError EffectInDoubt NoCapacity NotStarted PermanentError Rejected RunEnded StepError capacity createEngine effect workflow',
       'AddressGuard httpEffect smtpEffect stripeEffect twilioEffect verifyTwilioCallback webhookEffect',
+      'journeys',
       'createServer',
       'createTestEngine',
     ])
