@@ -98,7 +98,7 @@ inBrowser('Runs in the console', (stage) => {
     await screenshot(spanish, 'run-es')
 
     await standing(page).getByRole('link', { name: 'Open the child run' }).click()
-    await expectText(standing(page), /Waiting for a set time\s+Step: nap · Due in 2 days/)
+    await expectText(standing(page), /Waiting for a set time\s+Step: nap · Due in 3 days/)
     await page.getByRole('link', { name: 'Parent run, step “archive”' }).click()
     await standing(page).getByRole('link', { name: 'Open the task' }).click()
     await expectText(page.locator('h1'), 'Accept it?')

@@ -1,5 +1,5 @@
 import { Button, type ButtonProps, Group, Modal, type ModalProps, Stack, Text } from '@mantine/core'
-import { type ReactNode, useEffect, useState } from 'react'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { useAction } from '../api/action.ts'
 import type { Api } from '../api/client.ts'
 import { Problem } from '../api/problem.ts'
@@ -19,8 +19,16 @@ interface Doing<Result> {
 export function Dialog(props: Omit<ModalProps, 'opened'>): ReactNode {
   const [opener] = useState(document.activeElement)
   useEffect(() => () => (opener as HTMLElement | null)?.focus(), [opener])
+  const clicked = useRef(false)
   return (
     <Modal
+      // The double click that opened it may end on one of its buttons, before anything was read.
+      onClickCapture={(event) => {
+        clicked.current ||= event.detail < 2
+        if (clicked.current) return
+        event.preventDefault()
+        event.stopPropagation()
+      }}
       opened
       radius={12}
       padding="lg"
@@ -81,8 +89,6 @@ export function ActionDialog<Result>(props: ActionDialogProps<Result>): ReactNod
               color={danger ? 'red' : undefined}
               disabled={disabled}
               loading={running}
-              // The double click that opened the dialog may end here, before anything was read.
-              onClick={(event) => event.detail > 1 && event.preventDefault()}
             >
               {submit}
             </Button>

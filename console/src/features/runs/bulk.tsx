@@ -61,9 +61,12 @@ export function BulkActions(props: { selected: Run[]; onClear: () => void }): Re
           radius={10}
         >
           <Group gap="xs" justify="center">
-            <Text size="sm" fw={500} role="status" px={4}>
-              {t('bulk.selected', { count: selected.length })}
-            </Text>
+            <Group gap={4} w={{ base: '100%', xs: 'auto' }}>
+              <CloseButton aria-label={t('bulk.clear')} onClick={onClear} />
+              <Text size="sm" fw={500} role="status" pr={4}>
+                {t('bulk.selected', { count: selected.length })}
+              </Text>
+            </Group>
             {(['cancel', 'rerun'] as const).map((action) => {
               const runs = selected.filter(ELIGIBLE[action])
               const skipped = selected.length - runs.length
@@ -80,7 +83,6 @@ export function BulkActions(props: { selected: Run[]; onClear: () => void }): Re
                 )
               )
             })}
-            <CloseButton aria-label={t('bulk.clear')} onClick={onClear} />
           </Group>
         </Paper>
       )}
@@ -130,7 +132,7 @@ function Report(props: { action: Bulk; outcomes: Outcome[]; onClose: () => void 
             </Box>
             {result ? (
               <Badge tone="good" icon={IconCircleCheck}>
-                {t(result.cancelling ? 'bulk.cancelling' : `bulk.${action}.done`)}
+                {t(`bulk.${action}.done`)}
               </Badge>
             ) : error instanceof Problem && error.refused ? (
               <Badge tone="neutral" icon={IconAlertTriangle}>
@@ -145,8 +147,7 @@ function Report(props: { action: Bulk; outcomes: Outcome[]; onClose: () => void 
         ))}
       </Stack>
       <Group justify="flex-end" mt="md">
-        {/* It appears under the pointer, where the second click of a double click lands. */}
-        <Button variant="default" onClick={({ detail }) => detail < 2 && onClose()}>
+        <Button variant="default" onClick={onClose}>
           {common('close')}
         </Button>
       </Group>

@@ -33,7 +33,15 @@ function Name({ title, parts }: { title: string; parts: (string | null | false)[
   return (
     <>
       {title}
-      <Text span display="block" size="xs" c="dimmed" fw={400} style={{ overflowWrap: 'anywhere' }}>
+      <Text
+        span
+        display="block"
+        size="xs"
+        c="dimmed"
+        fw={400}
+        miw="9rem"
+        style={{ overflowWrap: 'anywhere' }}
+      >
         {parts.filter(Boolean).join(' · ')}
       </Text>
     </>

@@ -256,7 +256,6 @@ export const en = {
     selected_one: '{{count}} selected',
     selected_other: '{{count}} selected',
     clear: 'Clear the selection',
-    cancelling: 'Cancelled, cleaning up',
     unanswered: 'No answer: open it to check',
     cancel: {
       label_one: 'Cancel {{count}} run',

@@ -266,7 +266,6 @@ export const es: typeof en = {
     selected_one: '{{count}} seleccionada',
     selected_other: '{{count}} seleccionadas',
     clear: 'Quitar la selección',
-    cancelling: 'Cancelada, en limpieza',
     unanswered: 'Sin respuesta: ábrela para comprobarlo',
     cancel: {
       label_one: 'Cancelar {{count}} ejecución',
