@@ -92,7 +92,14 @@ export function plan(journey: Journey, situation: Situation, random: () => numbe
       const capped = before?.status !== 'sending' && countsTowardsCap(property, step)
       return { ...going, capped, next: { do: 'send', step: id, kind: kindOf(step) } }
     }
-    if (EXIT_REASONS.some((reason) => reason === visit.reason)) return end('exited', visit.reason)
+    if (EXIT_REASONS.some((reason) => reason === visit.reason)) {
+      // A message that is tried again can end an enrollment which was waiting further on.
+      for (const open of visits.values()) {
+        if (open.status !== 'waiting') continue
+        changed.push({ ...open, status: 'skipped', reason: visit.reason, until: null, endedAt: now })
+      }
+      return end('exited', visit.reason)
+    }
     dueAt = dueAfter(visit)
     if (isMessage(step)) walk.skipNext = false
     if (step.type === 'wait' && step.ifPast === 'skip' && visit.reason) walk.skipNext = true

@@ -9,7 +9,14 @@ type Counts = z.output<typeof StepStats>
 type Tally = { name: string; count: number }
 
 const COLUMN_OF = {
-waiting: 'waiting', sending: 'waiting', passed: 'passed', sent: 'sent', skipped: 'skipped', failed: 'failed', in_doubt: 'inDoubt', abandoned: 'abandoned',
+  waiting: 'waiting',
+  sending: 'waiting',
+  passed: 'passed',
+  sent: 'sent',
+  skipped: 'skipped',
+  failed: 'failed',
+  in_doubt: 'inDoubt',
+  abandoned: 'abandoned',
 } as const
 
 const noCounts = (step: string): Counts => ({
