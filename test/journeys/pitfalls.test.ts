@@ -56,7 +56,10 @@ withClock('faults that other journey builders have had', (open) => {
     await api.ok('POST', '/journeys/welcome/enrollments/rerun')
     await engine.skip('1d')
     expect(smtp.mails).toEqual([])
-    expect(await steps()).toEqual(['a skipped reservation_cancelled', 'w skipped reservation_cancelled'])
+    expect(await steps()).toEqual([
+      'a skipped reservation_cancelled',
+      'w skipped reservation_cancelled',
+    ])
   })
 
   it('a guest re-enters while the first enrollment is under way: two independent ones', async () => {

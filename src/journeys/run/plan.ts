@@ -96,7 +96,13 @@ export function plan(journey: Journey, situation: Situation, random: () => numbe
       // A message that is tried again can end an enrollment which was waiting further on.
       for (const open of visits.values()) {
         if (open.status !== 'waiting') continue
-        changed.push({ ...open, status: 'skipped', reason: visit.reason, until: null, endedAt: now })
+        changed.push({
+          ...open,
+          status: 'skipped',
+          reason: visit.reason,
+          until: null,
+          endedAt: now,
+        })
       }
       return end('exited', visit.reason)
     }

@@ -34,15 +34,13 @@ export async function readGuestFile(
   )
   const timeline = [
     ...enrollments.flatMap(({ id: enrollment, journey, steps }) =>
-      steps
-        .toReversed()
-        .map((visit) => ({
-          kind: 'step' as const,
-          at: visit.endedAt ?? visit.enteredAt,
-          journey,
-          enrollment,
-          visit,
-        })),
+      steps.toReversed().map((visit) => ({
+        kind: 'step' as const,
+        at: visit.endedAt ?? visit.enteredAt,
+        journey,
+        enrollment,
+        visit,
+      })),
     ),
     ...events.map((event) => ({ kind: 'event' as const, at: event.receivedAt, event })),
   ].sort((a, b) => +new Date(b.at) - +new Date(a.at))
