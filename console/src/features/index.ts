@@ -1,10 +1,14 @@
 import type { Feature } from '../shell/feature.ts'
 import { capacity } from './capacity/index.ts'
+import { channels } from './channels/index.ts'
 import { demo } from './demo/index.ts'
 import { effects } from './effects/index.ts'
+import { guests } from './guests/index.ts'
 import { imports } from './imports/index.ts'
 import { inbox } from './inbox/index.ts'
+import { journeys } from './journeys/index.ts'
 import { overview } from './overview/index.ts'
+import { properties } from './properties/index.ts'
 import { runs } from './runs/index.ts'
 import { settings } from './settings/index.ts'
 import { sources } from './sources/index.ts'
@@ -17,8 +21,12 @@ export const features: Feature[] = [
   effects,
   inbox,
   capacity,
+  properties,
+  journeys,
+  guests,
   imports,
   settings,
+  channels,
   sources,
   demo,
 ]

@@ -1,0 +1,71 @@
+import { Checkbox, Text, TextInput } from '@mantine/core'
+import { type ReactNode, useState } from 'react'
+import { ActionDialog, fieldError } from '../../ui/index.ts'
+import { plain } from '../properties/names.ts'
+import { type Channel, channelName, type Settings, saveChannel, settingsOf } from './data.ts'
+import { SmtpFields, TwilioFields, WebhookFields } from './fields.tsx'
+import { t } from './texts/index.ts'
+
+const BLANK = {
+  smtp: { type: 'smtp', host: '' },
+  twilio: { type: 'twilio', accountSid: '', from: '' },
+  webhook: { type: 'webhook' },
+} as const
+
+interface ChannelFormProps {
+  type: Channel['type']
+  all: Channel[]
+  /** The one to change. Without it, the form makes a new one. */
+  channel?: Channel
+  onDone: (saved: Channel) => void
+  onClose: () => void
+}
+
+export function ChannelForm({ type, all, channel, onDone, onClose }: ChannelFormProps): ReactNode {
+  const stored = channel && { ...settingsOf(channel), name: channelName(channel) }
+  const others = all.filter((other) => other.type === type && other.id !== channel?.id)
+  const [settings, onChange] = useState<Settings>(
+    stored ?? { ...BLANK[type], name: '', default: !others.some((other) => other.default) },
+  )
+  const taken = others.some((other) => plain(channelName(other)) === plain(settings.name ?? ''))
+  return (
+    <ActionDialog
+      title={channel ? t('editTitle', { name: channelName(channel) }) : t(`${type}.new`)}
+      submit={t('save')}
+      disabled={taken}
+      act={(api) => saveChannel(api, settings, channel?.id)}
+      done={t('saved')}
+      onDone={onDone}
+      onClose={onClose}
+    >
+      {(error) => {
+        const shared = { stored, onChange, error }
+        return (
+          <>
+            <Text size="sm" c="dimmed">
+              {t(`${type}.help`)}
+            </Text>
+            <TextInput
+              data-autofocus
+              required
+              maxLength={200}
+              label={t('name')}
+              value={settings.name}
+              onChange={({ target }) => onChange({ ...settings, name: target.value })}
+              error={taken ? t('taken') : fieldError(error, 'name')}
+            />
+            {settings.type === 'smtp' && <SmtpFields settings={settings} {...shared} />}
+            {settings.type === 'twilio' && <TwilioFields settings={settings} {...shared} />}
+            {settings.type === 'webhook' && <WebhookFields settings={settings} {...shared} />}
+            <Checkbox
+              label={t('useByDefault')}
+              description={t('useByDefaultHelp')}
+              checked={settings.default}
+              onChange={({ target }) => onChange({ ...settings, default: target.checked })}
+            />
+          </>
+        )
+      }}
+    </ActionDialog>
+  )
+}

@@ -1,0 +1,63 @@
+import type { en } from './en.ts'
+
+export const es: typeof en = {
+  title: 'Huéspedes',
+  about: 'Busca a alguien para ver qué se le ha enviado y por qué.',
+  search: 'Buscar por nombre, correo o teléfono',
+  guest: 'Huésped',
+  hotel: 'Hotel',
+  allHotels: 'Todos los hoteles',
+  email: 'Correo',
+  phone: 'Teléfono',
+  language: 'Idioma',
+  code: 'Código',
+  attributes: 'Otros datos',
+  details: 'Datos',
+  reservations: 'Reservas',
+  noReservations: 'Este huésped no tiene ninguna.',
+  reservation: 'Reserva',
+  arrival: 'Llegada',
+  departure: 'Salida',
+  status: 'Estado',
+  timeline: 'Historial',
+  timelineAbout: 'Lo más reciente primero, en tu zona horaria.',
+  import: 'Importar reservas',
+  empty: {
+    title: 'Aún no hay huéspedes',
+    next: 'Llegan con sus reservas, desde un archivo que importes o desde una fuente.',
+  },
+  noneMatch: {
+    title: 'Nadie coincide',
+    next: 'Prueba con menos palabras o con todos los hoteles.',
+  },
+  accepts: { true: 'Acepta', false: 'No acepta' },
+  unsubscribed: 'Se dio de baja',
+  consent: {
+    title: 'Consentimiento',
+    transactional: 'Mensajes sobre la estancia',
+    marketing: 'Mensajes comerciales',
+    left: 'Se dio de baja el {{date}}.',
+    record: { true: 'Registrar un sí', false: 'Registrar un no' },
+    means: {
+      true: '{{name}} recibirá estos mensajes de todos tus hoteles. Hazlo solo si ha dado su consentimiento.',
+      false:
+        '{{name}} dejará de recibir estos mensajes de todos tus hoteles, también en los recorridos en curso.',
+    },
+    saved: 'Se ha registrado el consentimiento.',
+  },
+  export: 'Exportar sus datos',
+  fileName: 'huesped',
+  erase: {
+    open: 'Borrar al huésped',
+    title: '¿Borrar a {{name}} para siempre?',
+    data: 'Se eliminan sus datos, su consentimiento, sus reservas y su historial en todos tus hoteles.',
+    enrollments_one: 'Termina {{count}} inscripción en curso, que no enviará nada más.',
+    enrollments_other: 'Terminan {{count}} inscripciones en curso, que no enviarán nada más.',
+    kept: 'Las cifras de los recorridos se conservan, sin nombrar a nadie.',
+    elsewhere:
+      'Bórralo también en tu sistema hotelero, o la próxima importación podría volver a traerlo.',
+    understood: 'Entiendo que no se puede deshacer',
+    submit: 'Borrar para siempre',
+    done: 'Se ha borrado al huésped.',
+  },
+}

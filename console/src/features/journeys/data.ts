@@ -1,0 +1,57 @@
+import type { UseQueryResult } from '@tanstack/react-query'
+import { type Api, type Query, type Reply, type Schema, useGet } from '../../ui/index.ts'
+import { WHOLE } from '../properties/data.ts'
+import { freeId, idFrom } from '../properties/names.ts'
+
+export type Journey = Schema<'Journey'>
+export type Summary = Schema<'JourneySummary'>
+export type Definition = Schema<'JourneyDefinition'>
+export type Step = Schema<'JourneyStep'>
+export type Clone = Schema<'JourneyClone'>
+export type Enrollment = Schema<'Enrollment'>
+export type Visit = Schema<'Visit'>
+export type Outcome = Schema<'JourneyOutcome'>
+
+export const useJourneys = (
+  query?: Query<'get', '/journeys'>,
+): UseQueryResult<Reply<'get', '/journeys'>> =>
+  useGet('/journeys', { query: { ...WHOLE, ...query } })
+
+export const useJourney = (id: string): UseQueryResult<Journey> =>
+  useGet('/journeys/{id}', { path: { id } })
+
+export const useStats = (id: string): Schema<'JourneyStats'> | undefined =>
+  useGet('/journeys/{id}/stats', { path: { id } }).data
+
+/** Newest first. */
+export const useVersions = (id: string): Schema<'JourneyVersion'>[] =>
+  useGet('/journeys/{id}/versions', { path: { id } }, { pollMs: 60_000 }).data?.items ?? []
+
+export const isUnpublished = ({ state, draftDiffers }: Summary): boolean =>
+  state === 'draft' || draftDiffers
+
+/** Every step, in reading order. */
+export function flatSteps(steps: Step[] = []): Step[] {
+  return steps.flatMap((step) => {
+    const inner = 'branches' in step ? step.branches.flatMap((branch) => branch.steps) : []
+    if (step.type === 'branch') inner.push(...(step.otherwise ?? []))
+    if (step.type === 'waitForEvent') inner.push(...(step.onEvent ?? []), ...(step.onTimeout ?? []))
+    return [step, ...flatSteps(inner)]
+  })
+}
+
+export const stepIn = (journey: Definition | null | undefined, id: string): Step | undefined =>
+  flatSteps(journey?.steps).find((step) => step.id === id)
+
+export async function newJourneyId(api: Api, { name, property }: Definition): Promise<string> {
+  const lists = await Promise.all([
+    api.get('/journeys', { query: { ...WHOLE, property } }),
+    api.get('/journeys', { query: { ...WHOLE, property, state: 'archived' } }),
+  ])
+  // A clone's id is made by putting another hotel in the place of this one.
+  const wanted = `${idFrom(name, 'journey')}-${property}`.slice(0, 120)
+  return freeId(
+    wanted,
+    lists.flatMap(({ items }) => items),
+  )
+}

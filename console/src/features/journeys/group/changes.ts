@@ -1,0 +1,104 @@
+import { diffWordsWithSpace } from 'diff'
+import type { Schema } from '../../../ui/index.ts'
+import { languageName } from '../../properties/places.ts'
+import type { Definition, Summary } from '../data.ts'
+import { t } from '../texts/index.ts'
+import { conditionWords, durationWords, ruleWords, untilWords, worded } from '../words.ts'
+
+type Condition = Schema<'Condition'>
+type Branch = { name?: string; when?: Condition[]; percent?: number }
+
+export interface Piece {
+  text: string
+  side?: 'ours' | 'theirs'
+}
+
+/** Characters kept beside a change. */
+const CONTEXT = 70
+/** Past this many edits two texts are shown whole: they have little in common, and it takes long. */
+const MOST_EDITS = 400
+
+const conditions = (all: Condition[] = []): string => all.map(conditionWords).join('; ')
+
+const branchWords = ({ name, when, percent }: Branch): string =>
+  [name, when ? conditions(when) : `${percent} %`].filter(Boolean).join(': ')
+
+const WORDS: Record<string, (value: never) => string> = {
+  'trigger.event': (event: string) => worded('event', event),
+  'trigger.filter': conditions,
+  'trigger.dedupe': (rule: Summary['dedupe']) => ruleWords(rule),
+  exit: ({ onCancel, when }: NonNullable<Definition['exit']>) =>
+    [
+      onCancel !== undefined && t(onCancel ? 'diff.exitsOnCancel' : 'diff.staysOnCancel'),
+      conditions(when),
+    ]
+      .filter(Boolean)
+      .join('; '),
+  event: (event: string) => worded('event', event),
+  filter: conditions,
+  language: languageName,
+  maxLateness: durationWords,
+  for: durationWords,
+  timeout: durationWords,
+  until: untilWords,
+  branches: (all: Branch[]) => all.map(branchWords).join('\n'),
+  purpose: (purpose: string) => worded('value', purpose),
+  ifPast: (choice: string) => worded('value', choice),
+  idempotent: (is: boolean) => t(`value.${is}`),
+  type: (type: 'email') => t(`type.${type}`),
+}
+
+const DEFAULTS: Record<string, unknown> = {
+  'trigger.dedupe': null,
+  purpose: 'transactional',
+  ifPast: 'continue',
+  idempotent: false,
+  maxLateness: '24h',
+}
+
+export const isProse = (field: string): boolean => /(^|\.)(subject|body)$/.test(field)
+
+export function valueWords(field: string, given: unknown): string {
+  const value = given ?? DEFAULTS[field]
+  if (value === undefined) return ''
+  const write = WORDS[field]
+  if (write) return write(value as never)
+  if (typeof value !== 'object' || value === null) return String(value)
+  return Object.entries(value)
+    .map(([key, inner]) => `${key}: ${typeof inner === 'string' ? inner : JSON.stringify(inner)}`)
+    .join('\n')
+}
+
+export function fieldWords(field: string): string {
+  const [, tag, part] = /^translations\.(.+)\.(\w+)$/.exec(field) ?? []
+  if (!tag || !part) return worded('part', field)
+  return `${worded('part', part)} (${languageName(tag.replaceAll('_', '-'))})`
+}
+
+/** Both texts as one, with long stretches that they share cut short. */
+export function textDifference(ours: string, theirs: string): Piece[] {
+  const changes = diffWordsWithSpace(ours, theirs, { maxEditLength: MOST_EDITS })
+  if (!changes)
+    return [{ text: ours, side: 'ours' }, { text: '\n\n' }, { text: theirs, side: 'theirs' }]
+  const pieces: Piece[] = []
+  let run = { ours: '', theirs: '' }
+  const endRun = (): void => {
+    for (const side of ['ours', 'theirs'] as const)
+      if (run[side]) pieces.push({ text: run[side], side })
+    run = { ours: '', theirs: '' }
+  }
+  for (const [at, { value, added, removed }] of changes.entries()) {
+    const [isFirst, isLast] = [at === 0, at === changes.length - 1]
+    // A space between two changed words joins them, so that a new phrase reads as one.
+    const joins = value === ' ' && !isFirst && !isLast
+    if (removed || (joins && !added)) run.ours += value
+    if (added || (joins && !removed)) run.theirs += value
+    if (added || removed || joins) continue
+    endRun()
+    const head = isFirst ? '' : value.slice(0, CONTEXT).replace(/\S*$/, '')
+    const tail = isLast ? '' : value.slice(-CONTEXT).replace(/^\S*/, '')
+    pieces.push({ text: value.length > CONTEXT * 2.5 ? `${head}[…]${tail}` : value })
+  }
+  endRun()
+  return pieces
+}

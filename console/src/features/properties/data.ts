@@ -1,0 +1,36 @@
+import type { UseQueryResult } from '@tanstack/react-query'
+import { type Api, locale, type Reply, type Schema, useGet } from '../../ui/index.ts'
+import { freeId, idFrom } from './names.ts'
+
+export type Property = Schema<'Property'>
+export type Settings = Omit<Property, 'id'>
+
+/** The API's largest page, for a list that is shown whole. */
+export const WHOLE = { limit: 1000 }
+
+export const useProperties = (): UseQueryResult<Reply<'get', '/properties'>> =>
+  useGet('/properties', { query: WHOLE })
+
+export const useProperty = (id: string): UseQueryResult<Property> =>
+  useGet('/properties/{id}', { path: { id } })
+
+export const inOrder = <Each>(items: Each[], nameOf: (item: Each) => string): Each[] =>
+  items.toSorted((a, b) => nameOf(a).localeCompare(nameOf(b), locale(), { numeric: true }))
+
+/** By name, and none until they have been read. */
+export const useHotels = (): Property[] =>
+  inOrder(useProperties().data?.items ?? [], ({ name }) => name)
+
+export function useHotelName(): (id: string) => string {
+  const names = new Map(useProperties().data?.items.map(({ id, name }) => [id, name]))
+  return (id) => names.get(id) ?? id
+}
+
+export const saveProperty = (api: Api, id: string, body: Settings): Promise<Property> =>
+  api.put('/properties/{id}', { path: { id }, body })
+
+export async function createProperty(api: Api, settings: Settings): Promise<Property> {
+  // Read afresh, since saving under an id that is in use would replace that hotel.
+  const { items } = await api.get('/properties', { query: WHOLE })
+  return saveProperty(api, freeId(idFrom(settings.name, 'hotel'), items), settings)
+}
