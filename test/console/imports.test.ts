@@ -63,7 +63,7 @@ inBrowser('Imports', (stage) => {
     await start.click()
     await page.getByRole('progressbar', { name: '0 of 3 rows read' }).waitFor({ state: 'attached' })
     await served.engine.work()
-    await expectText(main, /Loaded, with errors[\s\S]*5\s+Correo\s+This is not one e-mail address/)
+    await expectText(main, /Loaded, with errors[\s\S]*5\s+Correo\s+This is not an e-mail address/)
     expect(await served.enrolled()).toEqual(['R-1', 'R-2'])
     const [download] = await Promise.all([
       page.waitForEvent('download'),

@@ -100,6 +100,16 @@ onBothDatabases('An import', (stage) => {
     ])
   })
 
+  it('leaves no file when it is stopped before any worker has taken it', async () => {
+    const { upload, api, files, engine, stays } = await hotels(stage(), { work: false })
+    const { id, runId } = (await upload(csv(row('a')))).body
+    await engine.runs.cancel(runId, { by: 'an operator' })
+    await api.ok('POST', `/imports/${id}/cancel`)
+    await engine.work()
+    await expect.poll(files).toEqual([])
+    expect(await stays()).toEqual([])
+  })
+
   it('is one import when its request is repeated, and a discarded one leaves no file', async () => {
     const { upload, api, files } = await hotels(stage())
     const send = () => upload(csv(row('a')), 'preview=true', { 'idempotency-key': 'k' })
@@ -116,9 +126,9 @@ it('deletes a draft that nobody starts within a day', async () => {
   const { api } = await serve(engine, { modules: [journeys()] })
   const { id } = await api.ok('POST', '/imports?preview=true', csv(row('a')))
   const files = async () => (await engine.tenant('acme').blobs.list()).items
-  await engine.advance('23h')
+  await engine.skip('23h')
   expect(await files()).not.toEqual([])
-  await engine.advance('2h')
+  await engine.skip('2h')
   await expect.poll(files).toEqual([])
   expect((await api.ok('GET', `/imports/${id}`)).status).toBe('expired')
 })

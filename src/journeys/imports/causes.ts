@@ -14,7 +14,7 @@ const MESSAGES: Record<(typeof LANGUAGES)[number], Record<Cause['code'], string>
     ambiguous_date: 'The day cannot be told from the month. Give the date order.',
     departure_before_arrival: 'The departure is before the arrival.',
     stay_too_long: 'The stay would last a year or more. Check the dates.',
-    invalid_email: 'This is not one e-mail address.',
+    invalid_email: 'This is not an e-mail address, or there are several.',
     invalid_number: 'This is not a number.',
     invalid_value: 'The value is too long, or is not of the kind that the field takes.',
     damaged_number: 'The spreadsheet cut this number short, as in 3.4E+10. Format it as text.',

@@ -3,11 +3,12 @@ import type { Blobs } from '../../store/blobs/blobs.ts'
 import { readDate } from '../stays/dates.ts'
 import { findHeader, HEADER_WITHIN, type Header } from './header.ts'
 import { refusal } from './lines.ts'
-import { LONGEST_CELL_LINES, type Row, rowAt } from './records.ts'
+import { LONGEST_CELL_LINES, parseTogether, type Row, rowAt } from './records.ts'
 import { type Survey, Surveyor } from './survey.ts'
 
 const PART_ROWS = 2000
 const PART_CHARACTERS = 1_000_000
+const PARSED_TOGETHER = 200
 const TURN_MS = 10
 const TOTALS = /^(gran |grand |sub-?)?(total|totals|totales|suma|sum)\b/i
 
@@ -72,8 +73,14 @@ async function* rowsOf(blocks: AsyncIterable<string[]>): AsyncGenerator<[Row, He
     }
     const layout = { delimiter: header.delimiter, width: header.columns.length }
     let turnEnds = performance.now() + TURN_MS
+    let ahead = { until: 0, rows: new Map<string, string[]>() }
     while (at < lines.length - spare) {
-      const { cells, taken } = rowAt(lines, at, layout)
+      if (at >= ahead.until) {
+        const until = at + PARSED_TOGETHER
+        ahead = { until, rows: parseTogether(lines.slice(at, until), layout.delimiter) }
+      }
+      const parsed = ahead.rows.get(lines[at] as string)
+      const { cells, taken } = parsed ? { cells: parsed, taken: 1 } : rowAt(lines, at, layout)
       if (!cells || !isDecoration(cells, header)) yield [{ line: before + at + 1, cells }, header]
       at += taken
       if (performance.now() < turnEnds) continue

@@ -23,14 +23,33 @@ export function cellsOf(
   strict = false,
 ): string[] | null | undefined {
   if (!text.includes('"')) return text.split(delimiter).map(unwrap)
+  const rows = parseRows(text, delimiter, strict)
+  return rows && (rows[0] ?? [])
+}
+
+function parseRows(
+  text: string,
+  delimiter: string,
+  strict: boolean,
+): string[][] | null | undefined {
   try {
-    const options = { delimiter, record_delimiter: '\n', ltrim: true, relax_quotes: !strict }
-    const [cells = []] = parse(text.replace(/(?<=^|[,;\t|])=(?="[^"])/g, ''), options)
-    return cells.map(unwrap)
+    const options = { delimiter, record_delimiter: '\n', ltrim: true, relax_column_count: true }
+    const unformulaic = text.replace(/(?<=^|[,;\t|\n])=(?="[^"])/g, '')
+    return parse(unformulaic, { ...options, relax_quotes: !strict }).map((cells) =>
+      cells.map(unwrap),
+    )
   } catch (error) {
     if (!(error instanceof CsvError)) throw error
     return error.code === 'CSV_QUOTE_NOT_CLOSED' ? undefined : null
   }
+}
+
+/** The cells of those lines whose quotes pair up. Making a parser costs far more than a line does. */
+export function parseTogether(lines: string[], delimiter: string): Map<string, string[]> {
+  const quoted = lines.filter((line) => line.includes('"') && line.split('"').length % 2 === 1)
+  const rows = parseRows(quoted.join('\n'), delimiter, false)
+  if (rows?.length !== quoted.length) return new Map()
+  return new Map(rows.map((cells, at) => [quoted[at] as string, cells]))
 }
 
 /**

@@ -11,9 +11,9 @@ import { ENCODINGS, linesOf } from './lines.ts'
 import { findMapping } from './mappings.ts'
 import { checkSettings, understand } from './preview.ts'
 import { ENROLL, Import, Order, Preview, Settings } from './schemas.ts'
-import { endExpiry, startImport } from './start.ts'
+import { startImport } from './start.ts'
 import { endImport, readDraft, readImport, readSetting } from './store.ts'
-import { importerOf } from './workflows.ts'
+import { endExpiry, importerOf } from './workflows.ts'
 
 export const importRoutes: Route[] = [
   route({

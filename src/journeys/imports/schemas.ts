@@ -60,7 +60,7 @@ export const RowError = z
       'too_few_cells',
       'repeated_reservation',
     ]),
-    field: FieldName.nullable(),
+    field: z.union([FieldName, z.null()]),
     column: z.string().nullable(),
     firstLine: z.int().nullable().meta({ description: 'Where a repeated reservation first came' }),
     message: z.string(),
@@ -85,7 +85,7 @@ export const Need = z
       'mixed_date_order',
       'wrong_date_order',
     ]),
-    field: FieldName.nullable(),
+    field: z.union([FieldName, z.null()]),
     examples: z.array(DateExample),
     message: z.string(),
   })
@@ -114,7 +114,7 @@ export const Preview = z
     rows: z.array(
       z.object({
         line: z.int(),
-        error: RowError.nullable(),
+        error: z.union([RowError, z.null()]),
         stay: z
           .object({
             ...{ property: z.string(), id: z.string(), status: Shown, arrival: Shown },

@@ -1,5 +1,3 @@
-import { RunEnded } from '../../core/errors.ts'
-import type { Client } from '../../index.ts'
 import type { Host } from '../../server/module.ts'
 import type { Store } from '../../server/route.ts'
 import { saveMapping } from './mappings.ts'
@@ -27,14 +25,5 @@ export async function startImport(
      WHERE id = $1 RETURNING ${IMPORT}`,
     [id, JSON.stringify(settings), JSON.stringify(plan), run.id],
   )
-  await endExpiry(host, client, id)
   return started as Import
-}
-
-/** Has the run that guards an upload look at it now, and not after a day. */
-export async function endExpiry(host: Host, client: Client, id: string): Promise<void> {
-  const run = await client.start(importerOf(host).expire, id, { key: id })
-  await client.signal(run.id, 'settled').catch((error: unknown) => {
-    if (!(error instanceof RunEnded)) throw error
-  })
 }

@@ -72,8 +72,9 @@ export class Surveyor {
 }
 
 function noteDate({ dates }: ColumnSurvey, line: number, text: string): void {
+  const [first = 0, second = 0] = (text.match(/\d+/g) ?? []).map(Number)
+  const examples = dates[first > 12 ? 'dmy' : second > 12 ? 'mdy' : 'either']
+  if (examples.length === EXAMPLES) return
   const { dmy = null, mdy = null } = readDate(text)
-  if (dmy === mdy) return
-  const examples = dates[dmy && mdy ? 'either' : dmy ? 'dmy' : 'mdy']
-  if (examples.length < EXAMPLES) examples.push({ line, text, dmy, mdy })
+  if (dmy !== mdy) examples.push({ line, text, dmy, mdy })
 }

@@ -1,4 +1,4 @@
-import { Cancelled, type Workflow, workflow } from '../../index.ts'
+import { Cancelled, type Client, RunEnded, type Workflow, workflow } from '../../index.ts'
 import { type Host, perHost } from '../../server/module.ts'
 import { deleteFile } from './files.ts'
 import { loadPart } from './load.ts'
@@ -33,6 +33,7 @@ export const importerOf = perHost(
         const finish = async (): Promise<void> => {
           await tidy(host, tenant, id)
           await endImport(host.database, id, ['loading'], status)
+          await endExpiry(host, host.engine.tenant(tenant), id)
         }
         await ctx.cleanup(() => ctx.step('delete the file', finish, TIDYING))
       }
@@ -40,11 +41,15 @@ export const importerOf = perHost(
     expire: workflow({ name: 'journeys.import-expiry' }, async (ctx, id: string) => {
       const expire = async (): Promise<void> => {
         await endImport(host.database, id, ['draft'], 'expired')
-        const loading = await host.database.read(
-          `SELECT FROM certeza.imports WHERE id = $1 AND status = 'loading'`,
+        const [loading] = await host.database.read<{ runId: string }>(
+          `SELECT run_id AS "runId" FROM certeza.imports WHERE id = $1 AND status = 'loading'`,
           [id],
         )
-        if (loading.length === 0) await tidy(host, ctx.tenant, id)
+        // A run that is cancelled before it begins, or that keeps crashing, tidies nothing.
+        const run = loading && (await host.engine.tenant(ctx.tenant).runs.get(loading.runId))
+        if (run && !['cancelled', 'failed'].includes(run.status)) return
+        await tidy(host, ctx.tenant, id)
+        await endImport(host.database, id, ['loading'], 'failed')
       }
       try {
         await ctx.waitForSignal('settled', { timeout: '1d' })
@@ -54,6 +59,14 @@ export const importerOf = perHost(
     }),
   }),
 )
+
+/** Has the run that guards an upload look at it now, and not after a day. */
+export async function endExpiry(host: Host, client: Client, id: string): Promise<void> {
+  const run = await client.start(importerOf(host).expire, id, { key: id })
+  await client.signal(run.id, 'settled').catch((error: unknown) => {
+    if (!(error instanceof RunEnded)) throw error
+  })
+}
 
 async function tidy({ engine, database }: Host, tenant: string, id: string): Promise<void> {
   await deleteFile(engine.tenant(tenant).blobs, id)

@@ -25,7 +25,7 @@ function Words<Meaning extends string>(props: {
   const { words, taught, options, onChange } = props
   function teach(word: string, meaning: string): void {
     const others = Object.entries(taught).filter(([each]) => each !== word)
-    onChange(Object.fromEntries(meaning ? [...others, [word, meaning]] : others))
+    onChange(Object.fromEntries(meaning ? [...others, [word, meaning as Meaning]] : others))
   }
   return (
     <SimpleGrid cols={{ base: 1, xs: 2, md: 4 }}>

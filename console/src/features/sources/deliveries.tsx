@@ -58,7 +58,10 @@ export function Deliveries({ source }: { source: Source }): ReactNode {
   const failed = useGet('/sources/{id}/deliveries', { path, query: { status: 'failed', limit: 1 } })
   const mayRefetch = (source.preset ?? source.request?.url) && failed.data?.items[0]
   const columns: Column<Delivery>[] = [
-    { header: t('deliveries.reservation'), cell: ({ reservation }) => reservation ?? '—' },
+    {
+      header: t('deliveries.reservation'),
+      cell: ({ reservation }) => reservation ?? t('deliveries.none'),
+    },
     { header: t('deliveries.type'), cell: ({ type }) => type },
     {
       header: t('deliveries.outcome'),

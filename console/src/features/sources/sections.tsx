@@ -6,6 +6,15 @@ import { t } from './texts/index.ts'
 
 const AUTHS = ['none', 'bearer', 'header', 'basic', 'oauth'] as const
 
+const EXAMPLES: Record<string, string> = {
+  'webhook.reservationId': 'data.id',
+  'request.url': 'https://pms.example/reservations/{id}',
+  'request.header': 'X-Api-Key',
+  'fields.arrival': 'checkIn',
+  'fields.departure': 'checkOut',
+  'fields.email': 'guest.email',
+}
+
 export function Section(props: { title: string; about?: string; children: ReactNode }): ReactNode {
   return (
     <Fieldset
@@ -38,6 +47,7 @@ export function Setting({ draft, change, error, group, name, ...input }: Setting
   return (
     <TextInput
       {...input}
+      placeholder={EXAMPLES[`${group}.${name}`]}
       spellCheck={false}
       autoCapitalize="off"
       autoComplete="off"

@@ -69,7 +69,7 @@ export const en = {
     reservationId: 'Reservation number',
     property: 'Hotel code',
     id: 'Webhook’s own id',
-    type: 'Kind of change',
+    type: 'Kind of notice',
     items: 'List, if it brings several',
   },
   auth: {
@@ -95,6 +95,7 @@ export const en = {
     title: 'Recent deliveries',
     about: 'What your hotel system has sent in the last two weeks.',
     reservation: 'Reservation',
+    none: 'No reservation',
     type: 'Notice',
     outcome: 'Outcome',
     detail: 'Detail',

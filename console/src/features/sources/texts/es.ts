@@ -70,7 +70,7 @@ export const es: typeof en = {
     reservationId: 'Número de reserva',
     property: 'Código del hotel',
     id: 'Id del propio webhook',
-    type: 'Tipo de cambio',
+    type: 'Tipo de aviso',
     items: 'Lista, si trae varios',
   },
   auth: {
@@ -96,6 +96,7 @@ export const es: typeof en = {
     title: 'Entregas recientes',
     about: 'Lo que ha enviado tu sistema hotelero en las dos últimas semanas.',
     reservation: 'Reserva',
+    none: 'Sin reserva',
     type: 'Aviso',
     outcome: 'Resultado',
     detail: 'Detalle',
