@@ -1,4 +1,4 @@
-import { Box, SimpleGrid, Stack, Text } from '@mantine/core'
+import { SimpleGrid, Stack, Text, Title } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { ActionButton, Allowed, Card, PageHeader, useGo } from '../../ui/index.ts'
 import { Books } from './books.tsx'
@@ -21,14 +21,17 @@ export default function ShopView(): ReactNode {
     <>
       <PageHeader title={t('shop.title')} description={t('shop.about')} />
       <Stack>
-        <SimpleGrid cols={{ base: 1, xs: 2, lg: 4 }}>
-          {SCENARIOS.map((scenario) => (
-            <Card key={scenario} title={t(`scenario.${scenario}.title`)}>
-              <Text size="sm" c="dimmed" mt={-12} mih={{ xs: '4lh' }}>
-                {t(`scenario.${scenario}.what`)}
-              </Text>
-              <Allowed needs="operator">
-                <Box mt="sm">
+        <Card>
+          <SimpleGrid cols={{ base: 1, xs: 2, lg: 4 }} spacing="lg" verticalSpacing="xl">
+            {SCENARIOS.map((scenario) => (
+              <Stack key={scenario} gap={4} align="flex-start">
+                <Title order={2} fz="md">
+                  {t(`scenario.${scenario}.title`)}
+                </Title>
+                <Text size="sm" c="dimmed" flex={1} mb={6}>
+                  {t(`scenario.${scenario}.what`)}
+                </Text>
+                <Allowed needs="operator">
                   <ActionButton
                     size="xs"
                     act={(api) => api.post('/demo/orders', { body: { scenario } })}
@@ -36,11 +39,11 @@ export default function ShopView(): ReactNode {
                   >
                     {t(scenario === 'rush' ? 'shop.placeMany' : 'shop.place')}
                   </ActionButton>
-                </Box>
-              </Allowed>
-            </Card>
-          ))}
-        </SimpleGrid>
+                </Allowed>
+              </Stack>
+            ))}
+          </SimpleGrid>
+        </Card>
         <Books />
       </Stack>
     </>
