@@ -1,0 +1,54 @@
+import { readSessionStorageValue, useWindowEvent } from '@mantine/hooks'
+import { useEffect, useState, useSyncExternalStore } from 'react'
+import { refresh } from '../../../../api/cache.ts'
+import { createApi } from '../../../../api/client.ts'
+import { toast, useTenant } from '../../../../ui/index.ts'
+import type { Stored } from '../model/types.ts'
+import { t } from '../texts/index.ts'
+import { Draft, type DraftPorts, type Unsaved } from './draft.ts'
+
+function open(tenant: string, stored: Stored, canEdit: boolean): Draft {
+  const api = createApi(tenant)
+  const path = { id: stored.id }
+  const key = `certeza-draft ${tenant} ${stored.id}`
+  const ports: DraftPorts = {
+    read: () => api.get('/journeys/{id}', { path }),
+    async save({ journey, revision }) {
+      const saved = await api.put('/journeys/{id}', { path, body: { ...journey, revision } })
+      void refresh()
+      return saved
+    },
+    keep(unsaved) {
+      if (!canEdit) return
+      sessionStorage.removeItem(key)
+      try {
+        if (unsaved) sessionStorage.setItem(key, JSON.stringify(unsaved))
+      } catch {
+        // A full storage must not stop the editing, or the saving.
+      }
+    },
+  }
+  return new Draft(stored, ports, canEdit ? readSessionStorageValue<Unsaved>({ key }) : undefined)
+}
+
+export function useDraft(stored: Stored, canEdit: boolean): Draft {
+  const tenant = useTenant()
+  const [draft] = useState(() => open(tenant, stored, canEdit))
+  useSyncExternalStore(draft.subscribe, () => draft.state)
+
+  useEffect(() => {
+    if (draft.receive(stored)) toast(t('save.updated', { name: stored.updatedBy }), 'info')
+  }, [draft, stored])
+
+  useEffect(() => {
+    void draft.flush()
+    return () => void draft.flush().then((saved) => saved || toast(t('save.leftUnsaved'), 'warn'))
+  }, [draft])
+
+  useWindowEvent('beforeunload', (event) => {
+    if (draft.isSaved) return
+    void draft.flush()
+    event.preventDefault()
+  })
+  return draft
+}
