@@ -50,7 +50,10 @@ inBrowser('Effects in the console', (stage) => {
     for (const reference of ['shp_1', 'shp_2']) {
       await desk.api.ok('POST', '/effects/reports', { name: 'ship', key, reference })
     }
-    await expectText(page.getByRole('main'), /It happened.*has 1 duplicate.*called back/s)
+    await expectText(
+      page.getByRole('main'),
+      /It happened.*has 1 duplicate.*called back.*Reported by/s,
+    )
     expect(await page.getByText('What you can do').count()).toBe(0)
   })
 

@@ -115,6 +115,7 @@ onBothDatabases('An effect over HTTP', (stage) => {
       times(3, () => api.ok('POST', '/effects/reports', report)),
     )) {
       expect(shown).toMatchObject({ certainty: 'confirmed', reference: 'shp_1', duplicates: 0 })
+      expect(shown.checks).toMatchObject([{ source: 'callback', by: 'night desk' }])
     }
     await ended('completed')
     expect(carrier.posts).toHaveLength(1)

@@ -75,10 +75,10 @@ function ledgerOf({ attempts, checks, decisions }: Effect): string[] {
       what: `attempt ${attempt}: ${words(outcome ?? 'in flight')}${cleared ? ', later cleared' : ''}`,
       detail: failure(error) ?? reference,
     })),
-    ...checks.map(({ at, source, found, error }) => ({
+    ...checks.map(({ at, source, found, error, by }) => ({
       at,
       what: `${source}: ${found === null ? 'failed' : `found ${found}`}`,
-      detail: failure(error),
+      detail: by ? `reported by ${by}` : failure(error),
     })),
     ...decisions.map(({ at, action, by, note }) => ({
       at,

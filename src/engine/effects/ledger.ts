@@ -58,7 +58,7 @@ export type NewEvent =
   | Checked
   | Acted
   /** A callback from the receiver. */
-  | { type: 'report'; reference?: string }
+  | { type: 'report'; reference?: string; by?: string }
   /** A later generation of the intent took over. */
   | { type: 'replaced' }
   /** A run needs again an effect that had been closed as not started. */

@@ -9,6 +9,8 @@ import type { EffectInfo } from './view.ts'
 export interface Callback extends Proof {
   name: string
   key: string
+  /** Who passed it on. It is recorded with the check. */
+  by?: string
 }
 
 /** Confirms an effect on the receiver's word. Safe to repeat, as receivers do. */
@@ -17,8 +19,9 @@ export async function reportEffect(
   tenant: Confinement,
   callback: Callback,
 ): Promise<EffectInfo> {
-  checkOptions('effects.report', callback, ['name', 'key', 'reference', 'result'])
+  checkOptions('effects.report', callback, ['name', 'key', 'reference', 'result', 'by'])
   const name = checkName('name', callback.name)
+  const by = callback.by === undefined ? undefined : checkName('by', callback.by)
   const { key } = callback
   return store.database.patiently(() =>
     amendEffect(store, tenant, key, async (_, record) => {
@@ -26,7 +29,7 @@ export async function reportEffect(
         throw new CertezaError('not_found', `No effect named "${name}" has the key ${key}.`)
       }
       const { reference, result } = await checkProof(store.effects, record, callback)
-      note(record, { type: 'report', reference }, result)
+      note(record, { type: 'report', reference, by }, result)
     }),
   )
 }

@@ -36,7 +36,13 @@ export interface EffectInfo {
   error: Error | null
   attempts: EffectAttempt[]
   /** Lookups and callbacks. `found` is null where the lookup failed. */
-  checks: { source: 'lookup' | 'callback'; at: Date; found: number | null; error: Error | null }[]
+  checks: {
+    source: 'lookup' | 'callback'
+    at: Date
+    found: number | null
+    error: Error | null
+    by?: string
+  }[]
   /** What people did. */
   decisions: { action: Action; by: string; note: string | null; at: Date }[]
   pending: Pending | null
@@ -74,7 +80,8 @@ function attemptOf({ attempt, purpose, at, answer, cleared }: Attempt): EffectAt
 
 function checkOf(event: LedgerEvent): EffectInfo['checks'] {
   const at = new Date(event.at)
-  if (event.type === 'report') return [{ source: 'callback', at, found: 1, error: null }]
+  if (event.type === 'report')
+    return [{ source: 'callback', at, found: 1, error: null, by: event.by }]
   if (event.type !== 'check') return []
   return [
     { source: 'lookup', at, found: event.matches?.length ?? null, error: errorOf(event.error) },

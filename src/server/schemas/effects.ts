@@ -51,6 +51,7 @@ export const Effect = z
     checks: z.array(
       z.object({
         source: z.enum(['lookup', 'callback']),
+        by: z.string().optional().meta({ description: 'The key that reported a callback' }),
         at: Time,
         found: z.int().nullable(),
         error,

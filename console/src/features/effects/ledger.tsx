@@ -53,10 +53,12 @@ function ofAttempt(attempt: Effect['attempts'][number]): Entry {
   }
 }
 
-function ofCheck({ source, at, found, error }: Effect['checks'][number]): Entry {
+function ofCheck({ source, at, found, error, by }: Effect['checks'][number]): Entry {
   const tone = found ? 'good' : 'neutral'
-  if (source === 'callback')
-    return { tone, icon: IconPhoneIncoming, at, title: t('ledger.callback') }
+  if (source === 'callback') {
+    const lines = by ? [t('ledger.reportedBy', { by })] : []
+    return { tone, icon: IconPhoneIncoming, at, title: t('ledger.callback'), lines }
+  }
   const answer = found
     ? t('ledger.found', { count: found })
     : t(found === 0 ? 'ledger.empty' : 'ledger.unanswered')

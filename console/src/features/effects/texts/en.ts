@@ -174,6 +174,7 @@ export const en = {
     empty: 'It showed nothing with this key',
     unanswered: 'The lookup got no usable answer, which proves nothing',
     callback: 'The receiver called back to confirm it',
+    reportedBy: 'Reported by {{by}}',
     ahead: 'Pending',
   },
   outcome: {

@@ -176,6 +176,7 @@ export const es: typeof en = {
     empty: 'No mostró nada con esta clave',
     unanswered: 'La consulta no obtuvo una respuesta válida, lo cual no prueba nada',
     callback: 'El receptor avisó para confirmarlo',
+    reportedBy: 'Lo comunicó {{by}}',
     ahead: 'Pendiente',
   },
   outcome: {
