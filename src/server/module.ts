@@ -26,6 +26,8 @@ export interface Host {
   events: readonly string[]
   /** The names of the modules' workflows, which only their own routes may start. */
   ownWorkflows: ReadonlySet<string>
+  /** The names of the modules' effects, whose inputs no request may replace. */
+  ownEffects: ReadonlySet<string>
   /** Fires when the server closes. */
   closing: AbortSignal
 }

@@ -47,6 +47,8 @@ export interface TenantInput<Path = string, Query = unknown, Body = unknown, Res
   caller: Caller
   /** Whether the caller's key or session is still good, for a response that goes on for long. */
   stillAllowed(): Promise<boolean>
+  /** Cuts the connection of such a response, unless all of it has been sent. */
+  hangUp(): void
   /** The one transaction of a `manual` route. Its result is the response. */
   write(work: (store: Store) => Promise<Result>): Promise<Result>
 }

@@ -53,6 +53,7 @@ export async function createServer(options: ServerOptions): Promise<Server> {
   const modules = allModules(options.modules)
   const closing = new AbortController()
   const ownWorkflows = new Set<string>()
+  const ownEffects = new Set<string>()
   for (const { migrations } of modules) if (migrations) await migrate(core.database, migrations)
   const host: Host = {
     engine: engineOf(core),
@@ -66,6 +67,7 @@ export async function createServer(options: ServerOptions): Promise<Server> {
     routes: routesOf(options.modules),
     events: modules.flatMap(({ events = [] }) => events),
     ownWorkflows,
+    ownEffects,
     closing: closing.signal,
   }
   const sweeping = keepSweeping(host, modules)
@@ -80,6 +82,7 @@ export async function createServer(options: ServerOptions): Promise<Server> {
       opened.push(parts)
       core.registry.add(parts.workflows ?? [], parts.effects ?? [])
       for (const { name } of parts.workflows ?? []) ownWorkflows.add(name)
+      for (const { name } of parts.effects ?? []) ownEffects.add(name)
     }
   } catch (error) {
     await close()

@@ -88,7 +88,7 @@ inBrowser('The settings', (stage) => {
     const calls = []
     const receiver = await listen(async (request, response) => {
       calls.push([await text(request), request.headers])
-      response.end()
+      response.writeHead(calls.length === 1 ? 410 : 200).end()
     })
     const page = await openConsole(served, '/t/acme/settings/subscriptions')
     await press(page, 'New subscription')
@@ -108,8 +108,12 @@ inBrowser('The settings', (stage) => {
 
     await page.getByRole('link', { name: 'on call' }).click()
     await page.getByRole('button', { name: 'Send a test event' }).dblclick()
+    await expectText(page.locator('tbody'), /Failed.*410/s)
+    await lookAt(page, 'subscription-failed-en')
+    await page.getByRole('button', { name: 'Send the same event again' }).dblclick()
     await expectText(page.locator('tbody'), /^\s*Test event\s+Delivered\s+1\s[^T]+$/)
     expect(calls.map((call) => new Webhook(secret).verify(...call).type)).toEqual([
+      'subscription.test',
       'subscription.test',
     ])
     await lookAt(page, 'subscription-en')

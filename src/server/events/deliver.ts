@@ -17,6 +17,7 @@ export const TEST_EVENT = 'subscription.test'
 export interface Delivery {
   /** Its `uid`. The URL and secret are read at each attempt, so a correction reaches the retries. */
   subscription: string
+  webhookId: string
   event: ServiceEvent
 }
 
@@ -26,7 +27,7 @@ interface Deliverer {
 }
 
 const GONE = 410
-// Subscribers are told to remember an id for this long, which outlasts the retries: about a day.
+// Subscribers are told to remember an id for longer than this, and the retries take about a day.
 const SETTINGS = { contract: { keyLifetime: '3d' }, timeout: '15s' } as const
 const RETRY = { attempts: 60, delay: '1s', factor: 3, maxDelay: '30m' } as const
 
@@ -39,19 +40,26 @@ export const delivererOf = perHost((host): Deliverer => {
     effects: [patient, once],
     workflow: workflow({ name: DELIVERY }, async (ctx, delivery: Delivery) => {
       const chosen = delivery.event.type === TEST_EVENT ? once : patient
-      const { certainty } = await ctx.effect('deliver', chosen, delivery, { optional: true })
-      if (certainty === 'unknown') {
-        await ctx.step('give up', () => giveUp(host, ctx.tenant, ctx.runId))
+      let certainty = 'unknown'
+      try {
+        certainty = (await ctx.effect('deliver', chosen, delivery, { optional: true })).certainty
+        return { delivered: certainty === 'confirmed' }
+      } finally {
+        if (certainty === 'unknown') {
+          await ctx.cleanup(() => ctx.step('give up', () => giveUp(host, ctx.tenant, ctx.runId)))
+        }
       }
-      return { delivered: certainty === 'confirmed' }
     }),
   }
 })
 
 async function post(host: Host, delivery: Delivery, context: EffectContext): Promise<SentWebhook> {
-  const target = await prepare(() => targetOf(host, delivery.subscription))
+  const target = await prepare(() => targetOf(host, context.tenant, delivery.subscription))
   try {
-    return await sendWebhook(target, delivery.event, context)
+    return await sendWebhook(target, delivery.event, {
+      key: delivery.webhookId,
+      fetch: context.fetch,
+    })
   } catch (error) {
     // A 401 or a 404 is usually a receiver that is being deployed or set up. Only 410 means never.
     const { status, message } = Object(error)
@@ -60,11 +68,15 @@ async function post(host: Host, delivery: Delivery, context: EffectContext): Pro
   }
 }
 
-async function targetOf({ database, secrets, guard }: Host, uid: string): Promise<WebhookTarget> {
+async function targetOf(
+  { database, secrets, guard }: Host,
+  tenant: string,
+  uid: string,
+): Promise<WebhookTarget> {
   const [row] = await database.read<{ url: string; secret: string; old: string | null }>(
     `SELECT url, secret, CASE WHEN old_secret_until > certeza.now() THEN old_secret END AS old
-     FROM certeza.subscriptions WHERE uid = $1`,
-    [uid],
+     FROM certeza.subscriptions WHERE tenant = $1 AND uid = $2`,
+    [tenant, uid],
   )
   if (!row) throw new Rejected('The subscription has been deleted.')
   const sealed = row.old === null ? [row.secret] : [row.secret, row.old]
@@ -74,8 +86,8 @@ async function targetOf({ database, secrets, guard }: Host, uid: string): Promis
 /** No operator can find out what a subscriber got. The doubt stays on record, and asks nobody. */
 async function giveUp({ engine }: Host, tenant: string, runId: string): Promise<void> {
   const { effects } = engine.tenant(tenant)
-  const { items } = await effects.list({ runId, state: 'needs_person' })
-  for (const { id } of items) {
+  const { items } = await effects.list({ runId })
+  for (const { id } of items.filter(({ actions }) => actions.includes('abandon'))) {
     await effects.abandon(id, { by: 'certeza', note: 'The subscriber never acknowledged it.' })
   }
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { isId, newId } from '../../core/ids.ts'
 import type { Database } from '../../store/database.ts'
 import { badCursor, pageLimit, toPage } from '../../store/page.ts'
 import { ADMINS } from '../access/roles.ts'
@@ -18,7 +19,7 @@ const Delivery = z
     event: ServiceEvent,
     status: Status,
     runId: Id.nullable(),
-    webhookId: Id.nullable().meta({ description: 'The `webhook-id` header' }),
+    webhookId: Id.meta({ description: 'The `webhook-id` header' }),
     attempts: z.int(),
     error: z.string().nullable().meta({ description: 'Why the last attempt failed' }),
     endedAt: Time.nullable(),
@@ -26,6 +27,9 @@ const Delivery = z
   .meta({ id: 'Delivery' })
 
 type Delivery = Rich<z.output<typeof Delivery>>
+
+const UNSENT = { attempts: 0, error: null, endedAt: null }
+const THAT_DELIVERY = 'subscription = $1 AND webhook_id = $2'
 
 const ofLedger = (type: string): string =>
   `jsonb_path_query_array(e.ledger, '$[*] ? (@.type == "${type}")')`
@@ -44,13 +48,13 @@ export const deliveryRoutes: Route[] = [
       if (cursor !== null && !/^\d{1,18}$/.test(cursor)) throw badCursor(cursor)
       const limit = pageLimit(query)
       const rows = await database.read<Delivery & { seq: number }>(
-        `SELECT seq, event, d.status, d.run_id AS "runId", e.id AS "webhookId", ended_at AS "endedAt",
+        `SELECT seq, event, d.status, d.run_id AS "runId", webhook_id AS "webhookId", ended_at AS "endedAt",
                 coalesce(jsonb_array_length(${ofLedger('attempt')}), 0) AS attempts,
                 ${ofLedger('answer')} #>> '{-1,error,message}' AS error
          FROM (SELECT * FROM certeza.deliveries
                WHERE subscription = $1 AND ($2::bigint IS NULL OR seq < $2) AND ($3::text IS NULL OR status = $3)
                ORDER BY seq DESC LIMIT $4) d
-         LEFT JOIN LATERAL (SELECT id, ledger FROM certeza.effects WHERE id = (
+         LEFT JOIN LATERAL (SELECT ledger FROM certeza.effects WHERE id = (
            SELECT effect_id FROM certeza.effect_links WHERE run_id = d.run_id ORDER BY effect_id DESC LIMIT 1)) e ON true
          ORDER BY seq DESC`,
         [await uidOf(database, tenant, id), cursor, status, limit + 1],
@@ -79,14 +83,40 @@ export const deliveryRoutes: Route[] = [
       if (tests >= MOST_TESTS_AT_ONCE) {
         throw new Problem('too_many', `${tests} tests are under way. Wait for their outcome.`)
       }
-      const { id: runId } = await client.start(delivererOf(host).workflow, { subscription, event })
+      const webhookId = newId()
+      const delivery = { subscription, webhookId, event }
+      const { id: runId } = await client.start(delivererOf(host).workflow, delivery)
       await database.rows(
-        `INSERT INTO certeza.deliveries (subscription, event, status, run_id, started_at)
-         VALUES ($1, $2::text::json, 'sending', $3, certeza.now())`,
-        [subscription, JSON.stringify(event), runId],
+        `INSERT INTO certeza.deliveries (subscription, event, status, run_id, webhook_id, started_at)
+         VALUES ($1, $2::text::json, 'sending', $3, $4, certeza.now())`,
+        [subscription, JSON.stringify(event), runId, webhookId],
       )
-      const unsent = { webhookId: null, attempts: 0, error: null, endedAt: null }
-      return { event, status: 'sending' as const, runId, ...unsent }
+      return { event, status: 'sending' as const, runId, webhookId, ...UNSENT }
+    },
+  }),
+  route({
+    id: 'resendDelivery',
+    method: 'post',
+    path: '/subscriptions/{id}/deliveries/{webhookId}/resend',
+    summary: 'Send a failed delivery again, under the same webhook-id',
+    roles: ADMINS,
+    status: 202,
+    response: Delivery,
+    async handle({ database, tenant, params: { id, webhookId } }) {
+      const values = [await uidOf(database, tenant, id), isId(webhookId) ? webhookId : null]
+      const [again] = await database.rows<Pick<Delivery, 'event' | 'webhookId'>>(
+        `UPDATE certeza.deliveries SET status = 'waiting', run_id = NULL, started_at = NULL, ended_at = NULL
+         WHERE ${THAT_DELIVERY} AND status = 'failed' RETURNING event, webhook_id AS "webhookId"`,
+        values,
+      )
+      if (again) return { ...again, status: 'waiting' as const, runId: null, ...UNSENT }
+      const [other] = await database.rows<Pick<Delivery, 'status'>>(
+        `SELECT status FROM certeza.deliveries WHERE ${THAT_DELIVERY}`,
+        values,
+      )
+      throw other
+        ? new Problem('conflict', `Only a failed delivery is sent again. This is ${other.status}.`)
+        : new Problem('not_found', 'This subscription has no delivery with that webhook-id.')
     },
   }),
 ]

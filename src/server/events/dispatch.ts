@@ -6,11 +6,14 @@ import type { Host } from '../module.ts'
 import { delivererOf } from './deliver.ts'
 import type { ServiceEvent } from './event.ts'
 
-const WINDOW = 16
 const SHORTEST_REST_MS = 10
 const LONGEST_REST_MS = 500
 
 const OF_SUBSCRIPTION = 'FROM certeza.deliveries WHERE subscription = s.uid AND status'
+
+// A receiver that hangs holds a worker's slot for each delivery, so a tenant's subscriptions share 48.
+const WINDOW = `(
+  SELECT least(16, greatest(1, 48 / count(*))) FROM certeza.subscriptions WHERE tenant = s.tenant)`
 
 // How many more deliveries the subscription `s` may have under way. The rest wait as rows, so a
 // dead receiver takes few workers and makes few doubts. Lest a few events that it cannot digest
@@ -55,15 +58,16 @@ async function fill(host: Host, connection: Connection, sql: Sql, uid: string): 
     [uid],
   )
   if (!owner) return 0
-  const waiting = await sql.rows<{ seq: number; event: ServiceEvent }>(
-    `SELECT seq, event FROM certeza.deliveries WHERE subscription = $1 AND status = 'waiting' ORDER BY seq
+  const waiting = await sql.rows<{ seq: number; webhookId: string; event: ServiceEvent }>(
+    `SELECT seq, webhook_id AS "webhookId", event FROM certeza.deliveries
+     WHERE subscription = $1 AND status = 'waiting' ORDER BY seq
      LIMIT (SELECT ${ROOM} FROM certeza.subscriptions s WHERE uid = $1) FOR UPDATE`,
     [uid],
   )
   const client = host.engine.tenant(owner.tenant)
   const runIds: string[] = []
-  for (const { event } of waiting) {
-    const delivery = { subscription: uid, event }
+  for (const { webhookId, event } of waiting) {
+    const delivery = { subscription: uid, webhookId, event }
     const run = await client.start(delivererOf(host).workflow, delivery, {
       transaction: connection,
     })

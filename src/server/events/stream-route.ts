@@ -23,14 +23,14 @@ export const streamRoute: Route = route({
     events: text(2000).optional().meta({ description: 'Types, with commas between. Default: all' }),
   }),
   response: 'text/event-stream',
-  async handle({ host, tenant, query, raw, baseUrl, stillAllowed }) {
+  async handle({ host, tenant, query, raw, baseUrl, stillAllowed, hangUp }) {
     const known = [...host.events, CHANGE]
     const types = checkTypes('malformed', query.events?.split(',') ?? known, known)
     // Nobody would read or cancel the body of an answer to HEAD.
     if (raw.method === 'HEAD') return new Response(null, { headers: HEADERS })
     const { kind, secret } = credentialOf(raw, baseUrl)
     const credential = hashOf(`${kind} ${secret}`)
-    const stream = await hubOf(host).open({ tenant, types, credential, stillAllowed })
+    const stream = await hubOf(host).open({ tenant, types, credential, stillAllowed, hangUp })
     if (raw.signal.aborted) stream.end()
     else raw.signal.addEventListener('abort', () => stream.end())
     return new Response(stream.body, { headers: HEADERS })

@@ -1,5 +1,6 @@
 const MOST_UNREAD_BYTES = 2 * 2 ** 20
 const HEARTBEAT_MS = 5000
+const LAST_READ_MS = 2000
 const UNREAD = new ByteLengthQueuingStrategy({ highWaterMark: MOST_UNREAD_BYTES })
 
 /** One event in the format of server-sent events. JSON has no line breaks, so it is one line. */
@@ -14,6 +15,7 @@ export interface Viewer {
   /** The same for streams that stand or fall with the same key or session. */
   credential: string
   stillAllowed(): Promise<boolean>
+  hangUp(): void
 }
 
 export function frameOf(type: string, json: unknown): Frame {
@@ -53,8 +55,7 @@ export class Stream {
   write(frames: readonly Frame[]): void {
     if (this.isOver) return
     if ((this.#controller.desiredSize ?? 0) <= 0) {
-      this.isOver = true
-      this.#controller.error(new Error('An event stream was dropped: its client does not read it'))
+      this.end()
       return
     }
     const chunks = frames.length > 0 ? frames.map(({ bytes }) => bytes) : [Buffer.from(':\n\n')]
@@ -62,8 +63,11 @@ export class Stream {
     this.#wroteAt = performance.now()
   }
 
+  /** A client that does not read the rest would keep its connection, and hold up a drain. */
   end(): void {
-    if (!this.isOver) this.#controller.close()
+    if (this.isOver) return
     this.isOver = true
+    this.#controller.close()
+    setTimeout(this.viewer.hangUp, LAST_READ_MS).unref()
   }
 }

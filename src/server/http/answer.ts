@@ -27,6 +27,7 @@ export interface Exchange {
   baseUrl: string
   params: Record<string, string>
   seen: Seen
+  hangUp(): void
 }
 
 /** Checks who asks and what they sent, and runs the route's handler. */
@@ -44,7 +45,7 @@ async function answerRoot(route: RootRoute, exchange: Exchange): Promise<Respons
 }
 
 async function answerTenant(route: TenantRoute, exchange: Exchange): Promise<Response> {
-  const { host, core, raw, baseUrl } = exchange
+  const { host, core, raw, baseUrl, hangUp } = exchange
   const { caller, credential } = await identify(exchange)
   const { tenant = '', ...params } = checkParams(exchange.params)
   authorize(route, caller, tenant)
@@ -65,7 +66,7 @@ async function answerTenant(route: TenantRoute, exchange: Exchange): Promise<Res
     })
   }
   const stillAllowed = async (): Promise<boolean> => !!(await host.access.identify(credential))
-  const given = { ...input, host, raw, baseUrl, tenant, caller, stillAllowed, write }
+  const given = { ...input, host, raw, baseUrl, tenant, caller, stillAllowed, hangUp, write }
   const handle = (store: Store): Promise<unknown> => route.handle({ ...given, ...store } as never)
 
   const isRead = route.method === 'get'

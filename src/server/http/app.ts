@@ -6,7 +6,7 @@ import { observed, type Seen } from '../metrics/requests.ts'
 import type { Host } from '../module.ts'
 import { fullPath, paramNames, type Route } from '../route.ts'
 import { answer } from './answer.ts'
-import { baseUrlOf } from './mounting.ts'
+import { baseUrlOf, hangUp } from './mounting.ts'
 import { Problem, toProblem } from './problem.ts'
 
 const honoPath = (route: Route): string => fullPath(route).replaceAll(/\{(\w+)\}/g, ':$1')
@@ -37,8 +37,9 @@ function createApp(host: Host, core: Core): App {
     app.on(route.method, honoPath(route), ({ req, env: { seen, outer } }) => {
       seen.route = fullPath(route)
       const baseUrl = host.publicUrl ?? baseUrlOf(req.raw, outer)
-      return answer(route, { host, core, raw: req.raw, baseUrl, params: req.param(), seen }).catch(
-        (error: unknown) => failure(host, error, req.method),
+      const request = { raw: req.raw, params: req.param(), hangUp: () => hangUp(outer) }
+      return answer(route, { host, core, baseUrl, seen, ...request }).catch((error: unknown) =>
+        failure(host, error, req.method),
       )
     })
   }
@@ -57,7 +58,8 @@ function createApp(host: Host, core: Core): App {
 
 function failure({ log }: Host, error: unknown, method: string): Response {
   const problem = toProblem(error, method)
-  if (problem.status >= 500 && problem !== error) log.error({ error: loggable(error) }, 'request failed')
+  if (problem.status >= 500 && problem !== error)
+    log.error({ error: loggable(error) }, 'request failed')
   return problem.toResponse()
 }
 

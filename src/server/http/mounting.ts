@@ -1,4 +1,4 @@
-import type { IncomingMessage, RequestListener } from 'node:http'
+import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http'
 import { stringify } from 'node:querystring'
 import { getRequestListener } from '@hono/node-server'
 import { checkShape } from './body.ts'
@@ -37,6 +37,12 @@ function restoreBody(request: Mounted): Response | undefined {
   const isForm = request.headers['content-type']?.startsWith('application/x-www-form-urlencoded')
   request.rawBody = Buffer.from(isForm ? stringify(body as never) : JSON.stringify(body))
   return undefined
+}
+
+/** Failing the response's body would cut it too, but the adapter prints that on stderr. */
+export function hangUp(env: unknown): void {
+  const outgoing: ServerResponse | undefined = Object(env).outgoing
+  if (!outgoing?.writableFinished) outgoing?.destroy()
 }
 
 /** Express and Hono take a mount's prefix off the path, and the request as it arrived still has it. */

@@ -2,7 +2,8 @@ import { z } from 'zod'
 import type { EffectInfo } from '../../index.ts'
 import { OPERATORS, READERS } from '../access/roles.ts'
 import { restoreLike } from '../http/json.ts'
-import { checking } from '../http/problem.ts'
+import { checking, Problem } from '../http/problem.ts'
+import type { Host } from '../module.ts'
 import { type Route, route } from '../route.ts'
 import {
   Flag,
@@ -19,7 +20,11 @@ import {
 } from '../schemas/common.ts'
 import { Certainty, Effect, EffectState, EffectStats } from '../schemas/effects.ts'
 
-const shown = (effect: EffectInfo): EffectInfo => withNulls(effect, 'input', 'result')
+function shown({ ownEffects }: Host, effect: EffectInfo): EffectInfo {
+  const isOwn = ownEffects.has(effect.name)
+  const actions = effect.actions.filter((action) => !isOwn || action !== 'correct')
+  return withNulls({ ...effect, actions }, 'input', 'result')
+}
 
 const Acting = z.strictObject({
   note: Note.optional(),
@@ -62,7 +67,8 @@ export const effectRoutes: Route[] = [
       unresolved: Flag.optional(),
     }),
     response: pageOf(Effect),
-    handle: async ({ client, query }) => mapPage(await client.effects.list(query), shown),
+    handle: async ({ host, client, query }) =>
+      mapPage(await client.effects.list(query), (effect) => shown(host, effect)),
   }),
   route({
     id: 'getEffectStats',
@@ -81,7 +87,7 @@ export const effectRoutes: Route[] = [
     summary: 'Read an effect',
     roles: READERS,
     response: Effect,
-    handle: async ({ client, params }) => shown(await client.effects.get(params.id)),
+    handle: async ({ host, client, params }) => shown(host, await client.effects.get(params.id)),
   }),
   ...PLAIN_ACTIONS.map(([action, word, body, summary]) =>
     route({
@@ -92,8 +98,8 @@ export const effectRoutes: Route[] = [
       roles: OPERATORS,
       body,
       response: Effect,
-      handle: async ({ client, params, body, caller }) =>
-        shown(await client.effects[action](params.id, { ...body, by: caller.name })),
+      handle: async ({ host, client, params, body, caller }) =>
+        shown(host, await client.effects[action](params.id, { ...body, by: caller.name })),
     }),
   ),
   route({
@@ -104,9 +110,9 @@ export const effectRoutes: Route[] = [
     roles: OPERATORS,
     body: Acting.extend(proof),
     response: Effect,
-    async handle({ client, params, body, caller }) {
+    async handle({ host, client, params, body, caller }) {
       const confirming = client.effects.confirm(params.id, { ...body, by: caller.name })
-      return shown(await checking('result', confirming))
+      return shown(host, await checking('result', confirming))
     },
   }),
   route({
@@ -118,9 +124,21 @@ export const effectRoutes: Route[] = [
     roles: OPERATORS,
     body: Acting.extend({ input: Value.refine((input) => input !== undefined, 'Give it') }),
     response: Effect,
-    async handle({ client, params, body, caller }) {
-      const input = restoreLike((await client.effects.get(params.id)).input, body.input)
-      return shown(await client.effects.correct(params.id, { ...body, input, by: caller.name }))
+    async handle({ host, client, params, body, caller }) {
+      const effect = await client.effects.get(params.id)
+      // The service would sign whatever it was given, and send it with the admin's credentials.
+      if (host.ownEffects.has(effect.name)) {
+        throw new Problem(
+          'conflict',
+          `The input of "${effect.name}" is the service's own, and cannot be corrected. ` +
+            'Mend the cause, and send it again from where it was set up.',
+        )
+      }
+      const input = restoreLike(effect.input, body.input)
+      return shown(
+        host,
+        await client.effects.correct(params.id, { ...body, input, by: caller.name }),
+      )
     },
   }),
   route({
@@ -131,7 +149,7 @@ export const effectRoutes: Route[] = [
     roles: OPERATORS,
     body: z.strictObject({ name: Name, key: Name, ...proof }),
     response: Effect,
-    handle: async ({ client, body }) =>
-      shown(await checking('result', client.effects.report(body))),
+    handle: async ({ host, client, body, caller }) =>
+      shown(host, await checking('result', client.effects.report({ ...body, by: caller.name }))),
   }),
 ]

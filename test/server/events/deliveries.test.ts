@@ -75,6 +75,43 @@ describe('A delivery', () => {
     expect(calls).toHaveLength(3)
     expect((await acme.effects.list({ unresolved: true })).items).toEqual([])
   })
+
+  test('that is cancelled in doubt asks nobody, and is sent again once under the same id', async () => {
+    const answers = [500, 204]
+    const { engine, api, acme, calls, deliveries } = await withClock((response) =>
+      response.writeHead(answers.shift()).end(),
+    )
+    await run(acme, greet, 'Ana')
+    await expect.poll(deliveries).toMatchObject([{ error: expect.stringContaining('500') }])
+    const [{ runId, webhookId }] = await deliveries()
+    const resend = (id) => api.send('POST', `/subscriptions/crm/deliveries/${id}/resend`)
+    expect((await resend(webhookId)).status).toBe(409)
+    await acme.runs.cancel(runId)
+    await expect.poll(deliveries).toMatchObject([{ status: 'failed' }])
+    expect((await acme.effects.list({ unresolved: true })).items).toEqual([])
+
+    expect((await resend(runId)).status).toBe(404)
+    const twins = await Promise.all(times(2, () => resend(webhookId)))
+    expect(twins.map(({ status }) => status).sort()).toEqual([202, 409])
+    await expect.poll(deliveries).toMatchObject([{ status: 'delivered', webhookId }])
+    await engine.skip('1h')
+    expect(calls.map(({ headers }) => headers['webhook-id'])).toEqual([webhookId, webhookId])
+    expect(calls[1].body).toBe(calls[0].body)
+  })
+
+  test('cannot be given an event that never happened', async () => {
+    const { engine, acme, calls, deliveries, withRole } = await withClock((response) =>
+      response.writeHead(410).end(),
+    )
+    await run(acme, greet, 'Ana')
+    await expect.poll(deliveries).toMatchObject([{ status: 'failed' }])
+    const operator = await withRole('operator')
+    const [{ id, input, actions }] = (await operator.ok('GET', '/effects')).items
+    const invented = { input: { ...input, event: { type: 'invented' } } }
+    const { status } = await operator.send('POST', `/effects/${id}/correct`, invented)
+    await engine.skip('1m')
+    expect([actions, status, calls.length]).toEqual([[], 409, 1])
+  })
 })
 
 onPostgres('Deliveries', (stage) => {
@@ -96,6 +133,24 @@ onPostgres('Deliveries', (stage) => {
     held = undefined
     await expect.poll(() => deliveries('?status=delivered')).toHaveLength(60)
     expect(idsOf(calls).size).toBe(60)
+  })
+
+  test("of one tenant's many hanging subscriptions leave room in a worker for another's runs", async () => {
+    const engine = await stage().working(flows)
+    const { api, database, target, calls } = await subscribed(engine, ENDED, () => {})
+    for (let at = 1; at < 12; at++) {
+      await api.ok('PUT', `/subscriptions/${at}`, { url: target, events: ENDED })
+    }
+    await database.transaction(async (sql) => {
+      for (let at = 0; at < 16; at++) await raise(sql, 'acme', 'run.ended', { at })
+    })
+    await expect.poll(() => calls.length).toBeGreaterThanOrEqual(48)
+    expect(await run(engine.tenant('other'), greet, 'Ana')).toBe('Hello, Ana')
+    const sending = await database.rows(`SELECT FROM certeza.deliveries WHERE status = 'sending'`)
+    expect(sending).toHaveLength(48)
+    for (const { id } of (await api.ok('GET', '/subscriptions')).items) {
+      await api.ok('DELETE', `/subscriptions/${id}`)
+    }
   })
 
   test('lose and invent nothing when workers and servers are killed', async () => {

@@ -1,10 +1,10 @@
 import { once } from 'node:events'
 import { get } from 'node:http'
 import { capacity, workflow } from 'certeza'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { raise } from '../../../src/server/events/index.ts'
 import { gate, onBothDatabases, onPostgres, run, times, untilRun } from '../../support/engine.ts'
-import { serve } from '../../support/server.ts'
+import { listen, serve } from '../../support/server.ts'
 import { flows, follow, greet, review, ship, subscribed } from './support.ts'
 
 const listeners = (database) => database.rows('SELECT FROM certeza.stream_listeners')
@@ -106,6 +106,8 @@ onPostgres('Streams', (stage) => {
   })
 
   test('that are not read are dropped, and the others go on', async () => {
+    const printed = vi.spyOn(console, 'error')
+    onTestFinished(() => printed.mockRestore())
     const { api, as, database } = await serve(await stage().open())
     const other = await follow(as(api.key, 'other'))
     const headers = { authorization: `Bearer ${api.key}` }
@@ -118,6 +120,23 @@ onPostgres('Streams', (stage) => {
     await expect.poll(fill, { interval: 150 }).toHaveLength(1)
     await raise(database, 'other', 'run.ended', {})
     await expect.poll(() => other.events).toHaveLength(1)
+    expect(printed).not.toHaveBeenCalled()
+  })
+
+  test('that are not read do not keep their connections past the end of the server', async () => {
+    const { api, server, database } = await serve(await stage().open())
+    let answer
+    const url = await listen((request, response) => {
+      answer = response
+      server.listener(request, response)
+    })
+    const headers = { authorization: `Bearer ${api.key}` }
+    const [unread] = await once(get(`${url}/v1/tenants/acme/stream`, { headers }), 'response')
+    onTestFinished(() => unread.on('error', () => {}).destroy())
+    await raise(database, 'acme', 'run.ended', { filler: 'x'.repeat(32 * 2 ** 20) })
+    await expect.poll(() => answer.writableNeedDrain).toBe(true)
+    await server.close()
+    await expect.poll(() => answer.destroyed).toBe(true)
   })
 
   test('end, rather than skip, when their process was taken for dead', async () => {

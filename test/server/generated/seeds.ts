@@ -1,4 +1,5 @@
 // What the generated tests cannot work out from /openapi.json.
+import { expect } from 'vitest'
 import { startOrder, startReview } from '../support.ts'
 
 const HOTEL = { name: 'Mar Azul', timeZone: 'UTC', language: 'en', from: 'hola@marazul.example' }
@@ -42,6 +43,14 @@ export const SEEDS = {
         'content-type': 'text/csv',
       })
     ).id,
+  '/subscriptions/{id}/deliveries/{webhookId}': async ({ api, receiver }) => {
+    await api.ok('PUT', '/subscriptions/sample', { url: receiver, events: ['task.opened'] })
+    const { webhookId } = await api.ok('POST', '/subscriptions/sample/test')
+    await expect
+      .poll(async () => (await api.ok('GET', '/subscriptions/sample/deliveries')).items)
+      .toMatchObject([{ status: 'delivered' }])
+    return webhookId
+  },
   '/guests/{id}': async ({ api }) => (await api.ok('GET', '/guests')).items[0].id,
 }
 

@@ -38,13 +38,27 @@ export function Deliveries({ id }: { id: string }): ReactNode {
     },
     {
       header: t('deliveries.outcome'),
-      cell: ({ status, error }) => (
+      cell: ({ status, error, webhookId }) => (
         <>
           <Badge {...LOOKS[status]}>{t(`deliveries.status.${status}`)}</Badge>
           {error && status !== 'delivered' && (
             <Text size="xs" c="dimmed" mt={2} lineClamp={3}>
               {error}
             </Text>
+          )}
+          {status === 'failed' && (
+            <ActionButton
+              size="xs"
+              mt={6}
+              display="block"
+              act={(api) =>
+                api.post('/subscriptions/{id}/deliveries/{webhookId}/resend', {
+                  path: { id, webhookId },
+                })
+              }
+            >
+              {t('deliveries.resend')}
+            </ActionButton>
           )}
         </>
       ),

@@ -77,6 +77,7 @@ export const en = {
     attempts: 'Attempts',
     raised: 'When',
     test: 'Send a test event',
+    resend: 'Send the same event again',
     status: { waiting: 'Queued', sending: 'Sending', delivered: 'Delivered', failed: 'Failed' },
     empty: {
       title: 'Nothing has been sent yet',

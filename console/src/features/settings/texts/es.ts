@@ -79,6 +79,7 @@ export const es: typeof en = {
     attempts: 'Intentos',
     raised: 'Cuándo',
     test: 'Enviar un evento de prueba',
+    resend: 'Volver a enviar el mismo evento',
     status: { waiting: 'En cola', sending: 'Enviando', delivered: 'Entregado', failed: 'Fallido' },
     empty: {
       title: 'Aún no se ha enviado nada',
