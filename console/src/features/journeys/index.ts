@@ -7,6 +7,7 @@ export const journeys: Feature = {
   nav: [{ path: 'journeys', label: () => t('title'), icon: IconRoute, group: 'guests' }],
   pages: [
     { path: 'journeys', view: () => import('./journeys-view.tsx') },
+    { path: 'journeys/$id', view: () => import('./builder/builder-view.tsx') },
     { path: 'journeys/$id/enrollments', view: () => import('./enrollments/enrollments-view.tsx') },
     {
       path: 'journeys/$id/enrollments/$enrollment',
