@@ -77,7 +77,7 @@ export async function hotelOn(engine, { property, smtp } = {}) {
 }
 
 // A test engine starts its worker before the server has added the module's workflows.
-const idle = workflow({ name: 'idle' }, () => {})
+export const idle = workflow({ name: 'idle' }, () => {})
 
 const opener =
   (database) =>
