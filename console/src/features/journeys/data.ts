@@ -30,19 +30,6 @@ export const useVersions = (id: string): Schema<'JourneyVersion'>[] =>
 export const isUnpublished = ({ state, draftDiffers }: Summary): boolean =>
   state === 'draft' || draftDiffers
 
-/** Every step, in reading order. */
-export function flatSteps(steps: Step[] = []): Step[] {
-  return steps.flatMap((step) => {
-    const inner = 'branches' in step ? step.branches.flatMap((branch) => branch.steps) : []
-    if (step.type === 'branch') inner.push(...(step.otherwise ?? []))
-    if (step.type === 'waitForEvent') inner.push(...(step.onEvent ?? []), ...(step.onTimeout ?? []))
-    return [step, ...flatSteps(inner)]
-  })
-}
-
-export const stepIn = (journey: Definition | null | undefined, id: string): Step | undefined =>
-  flatSteps(journey?.steps).find((step) => step.id === id)
-
 export async function newJourneyId(api: Api, { name, property }: Definition): Promise<string> {
   const lists = await Promise.all([
     api.get('/journeys', { query: { ...WHOLE, property } }),

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import { TextLink } from '../../ui/index.ts'
+import { fieldLabel } from './builder/words.ts'
 import type { Outcome } from './data.ts'
 import { t } from './texts/index.ts'
-import { worded } from './words.ts'
 
 /** Why an event came to what it did, and the enrollment that it made or that absorbed it. */
 export function OutcomeReason({
@@ -14,7 +14,7 @@ export function OutcomeReason({
 }: Outcome): ReactNode {
   return (
     <>
-      {reason && `${t(`why.${reason}`, { field: worded('field', detail ?? '') })} `}
+      {reason && `${t(`why.${reason}`, { field: fieldLabel(detail ?? '') })} `}
       {enrollment && (
         <TextLink to={['journeys', journey, 'enrollments', enrollment]} underline="always">
           {t(outcome === 'enrolled' ? 'outcomes.see' : 'outcomes.absorbedBy')}

@@ -12,13 +12,14 @@ import {
   usePaged,
 } from '../../ui/index.ts'
 import { OUTCOME_NAMES, OutcomeBadge } from './badges.tsx'
+import { dedupeText } from './builder/words.ts'
 import { CountFilter } from './count-filter.tsx'
 import { type Journey, useStats } from './data.ts'
 import { Nobody } from './enrollments/nobody.tsx'
 import { JourneyFrame } from './frame.tsx'
 import { OutcomeReason } from './outcome-reason.tsx'
 import { t } from './texts/index.ts'
-import { ruleWords, worded } from './words.ts'
+import { worded } from './words.ts'
 
 export default function OutcomesView(): ReactNode {
   return <JourneyFrame tab="outcomes">{(journey) => <Outcomes journey={journey} />}</JourneyFrame>
@@ -44,7 +45,7 @@ function Outcomes({ journey }: { journey: Journey }): ReactNode {
       <Text size="sm" c="dimmed" mb="sm">
         {t('outcomes.about', {
           event: worded('event', journey.event),
-          rule: ruleWords(journey.dedupe),
+          rule: dedupeText(journey.dedupe ?? undefined),
         })}
       </Text>
       <CountFilter

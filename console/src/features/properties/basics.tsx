@@ -38,6 +38,7 @@ export function NameField({
       required
       maxLength={200}
       label={t('name')}
+      description={t('nameHelp')}
       value={form.name}
       onChange={({ target }) => change({ name: target.value })}
       error={taken ? t('taken') : fieldError(error, 'name')}

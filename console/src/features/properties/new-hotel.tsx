@@ -28,7 +28,7 @@ export function NewHotel(): ReactNode {
           key={last?.id}
           like={last ?? like}
           stays={another}
-          onMade={setLast}
+          onMade={(hotel) => another && setLast(hotel)}
           onClose={close}
         >
           <Checkbox

@@ -12,6 +12,7 @@ import {
   PageHeader,
   ProblemNotice,
   toast,
+  toastProblem,
   useAction,
   useCan,
   useGo,
@@ -40,6 +41,8 @@ function Editor({ hotel }: { hotel: Property }): ReactNode {
     (api) => saveProperty(api, hotel.id, settingsOf(form)),
     {
       onDone: () => toast(t('saved')),
+      // The button is always in sight, and the refused field may not be.
+      onError: toastProblem,
     },
   )
   const props: FormProps = { form, error, change: (changes) => setTyped({ ...typed, ...changes }) }
@@ -68,7 +71,7 @@ function Editor({ hotel }: { hotel: Property }): ReactNode {
       >
         <fieldset disabled={!useCan('admin')} className={classes.fields}>
           <Card title={t('hotel')}>
-            <SimpleGrid cols={{ base: 1, sm: 2 }} className={classes.pairs}>
+            <SimpleGrid cols={{ base: 1, sm: 2 }}>
               <NameField {...props} taken={taken} />
               <SearchSelect
                 clearable
@@ -91,11 +94,11 @@ function Editor({ hotel }: { hotel: Property }): ReactNode {
           </Card>
           <ProblemNotice error={error} />
           <Allowed needs="admin" explain>
-            <Group className={classes.save} justify="space-between" wrap="nowrap">
-              <Text size="sm" c="dimmed">
-                {t('appliesAtOnce')}
-              </Text>
-              <Button type="submit" flex="none" loading={running} disabled={faulty}>
+            <Text size="sm" c="dimmed">
+              {t('appliesAtOnce')}
+            </Text>
+            <Group className={classes.save} justify="flex-end">
+              <Button type="submit" loading={running} disabled={faulty}>
                 {t('save')}
               </Button>
             </Group>
@@ -111,10 +114,11 @@ function Mail(props: FormProps): ReactNode {
   const servers = (useChannels().data?.items ?? []).filter(({ type }) => type === 'smtp')
   return (
     <Card title={t('mail')}>
-      <SimpleGrid cols={{ base: 1, sm: 2 }} className={classes.pairs}>
+      <SimpleGrid cols={{ base: 1, sm: 2 }}>
         <SenderField {...props} />
         <TextInput
           label={t('senderName')}
+          description={t('senderNameHelp')}
           placeholder={form.name}
           value={form.senderName}
           onChange={({ target }) => change({ senderName: target.value.replace(/[<>]/g, '') })}
@@ -129,6 +133,7 @@ function Mail(props: FormProps): ReactNode {
         />
         <Select
           label={t('channel')}
+          description={t('channelHelp')}
           data={[
             { value: '', label: t('defaultChannel') },
             ...servers.map((server) => ({ value: server.id, label: channelName(server) })),

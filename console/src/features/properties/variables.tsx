@@ -54,7 +54,10 @@ export function Variables({ form, change, error }: FormProps): ReactNode {
               </Group>
               {name && !fault && (
                 <Text size="xs" c="dimmed" mt={4}>
-                  {t('variables.use')} <code>{`{{ property.variables.${name} }}`}</code>
+                  {t('variables.use')}{' '}
+                  <code
+                    style={{ display: 'inline-block' }}
+                  >{`{{ property.variables.${name} }}`}</code>
                 </Text>
               )}
             </div>

@@ -12,12 +12,13 @@ import {
   usePaged,
 } from '../../../ui/index.ts'
 import { ENROLLMENT_STATUSES, EnrollmentBadge, VISIT_STATUSES } from '../badges.tsx'
+import { allSteps } from '../builder/model/tree.ts'
+import { stepLabel } from '../builder/words.ts'
 import { CountFilter } from '../count-filter.tsx'
-import { type Enrollment, flatSteps, type Journey, useStats, useVersions } from '../data.ts'
+import { type Enrollment, type Journey, useStats, useVersions } from '../data.ts'
 import { JourneyFrame } from '../frame.tsx'
 import classes from '../journeys.module.css'
 import { t } from '../texts/index.ts'
-import { stepWords } from '../words.ts'
 import { isMovable, MoveDialog, RerunDialog } from './actions.tsx'
 import { Nobody } from './nobody.tsx'
 import { guestOf, Tally } from './visit.tsx'
@@ -136,9 +137,9 @@ function Enrollments({ journey }: { journey: Journey }): ReactNode {
 function Filters({ journey }: { journey: Journey }): ReactNode {
   const [filters, setFilters] = useFilters()
   const choices = {
-    step: flatSteps(journey.published?.steps).map((step) => ({
+    step: allSteps(journey.published?.steps ?? []).map((step) => ({
       value: step.id,
-      label: stepWords(step),
+      label: stepLabel(step),
     })),
     stepStatus: VISIT_STATUSES.map((value) => ({ value, label: t(`visit.${value}`) })),
     version: useVersions(journey.id).map(({ version }) => ({

@@ -2,11 +2,17 @@ import { Box, Group, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { formatDate, TextLink, Time } from '../../../ui/index.ts'
 import { VisitBadge } from '../badges.tsx'
-import { type Enrollment, type Step, stepIn, useVersions, type Visit } from '../data.ts'
+import { findStep } from '../builder/model/tree.ts'
+import { pathLabel, stepLabel } from '../builder/words.ts'
+import { type Enrollment, type Step, useVersions, type Visit } from '../data.ts'
 import { t } from '../texts/index.ts'
-import { stepWords, worded } from '../words.ts'
+import { worded } from '../words.ts'
 
 const TALLIED = ['sent', 'skipped', 'failed', 'in_doubt'] as const
+const COLOURS: Partial<Record<Visit['status'], string>> = {
+  failed: 'var(--bad)',
+  in_doubt: 'var(--warn)',
+}
 
 export const guestOf = ({ guestName, guest, reason }: Enrollment): string =>
   guestName ?? guest ?? t(reason === 'guest_erased' ? 'erasedGuest' : 'noGuest')
@@ -17,23 +23,23 @@ export function Tally({ visits }: { visits: Visit[] }): ReactNode {
     status,
     count: visits.filter((visit) => visit.status === status).length,
   }))
-  const words = counts.flatMap(({ status, count }) =>
-    count ? t(`tally.${status}`, { count }) : [],
-  )
-  return words.join(' · ') || t('tally.none')
-}
-
-function pathWords(path: string, step?: Step): string {
-  if (path === 'otherwise' || path === 'onEvent' || path === 'onTimeout') return t(`path.${path}`)
-  const named = step && 'branches' in step && step.branches[Number(path)]?.name
-  return t('path.branch', { name: named || Number(path) + 1 })
+  const present = counts.filter(({ count }) => count > 0)
+  if (present.length === 0) return t('tally.none')
+  return present.map(({ status, count }, place) => (
+    <span key={status}>
+      {place > 0 && ' · '}
+      <Text span inherit c={COLOURS[status]}>
+        {t(`tally.${status}`, { count })}
+      </Text>
+    </span>
+  ))
 }
 
 function sentences({ status, reason, until, path, delivery }: Visit, step?: Step): string {
   const said = [
     reason && worded('reason', reason),
     status === 'waiting' && until && t('enrollment.until', { time: formatDate(until) }),
-    path && pathWords(path, step),
+    path && step && t('enrollment.path', { name: pathLabel(step, path) }),
     (status === 'failed' || status === 'in_doubt' || status === 'abandoned') &&
       t(`means.${status}`),
     delivery && t('enrollment.delivery', { status: worded('value', delivery) }),
@@ -52,13 +58,13 @@ interface VisitEntryProps {
 /** What became of one step, as an item of a list. */
 export function VisitEntry({ visit, journey, version, children }: VisitEntryProps): ReactNode {
   const pinned = useVersions(journey).find((each) => each.version === version)
-  const step = stepIn(pinned?.journey, visit.step)
+  const step = findStep(pinned?.journey.steps ?? [], visit.step)
   return (
     <li>
       <Group justify="space-between" gap="2px 12px">
         <Group gap="2px 8px" miw={0}>
           <Text inherit fw={500}>
-            {stepWords(step, visit.type)}
+            {step ? stepLabel(step) : worded('type', visit.type)}
           </Text>
           <VisitBadge status={visit.status} />
         </Group>

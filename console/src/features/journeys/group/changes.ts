@@ -1,9 +1,16 @@
 import { diffWordsWithSpace } from 'diff'
 import type { Schema } from '../../../ui/index.ts'
-import { languageName } from '../../properties/places.ts'
+import { spanOf } from '../builder/model/duration.ts'
+import {
+  conditionsText,
+  dedupeText,
+  languageName,
+  spanText,
+  stepSummary,
+} from '../builder/words.ts'
 import type { Definition, Summary } from '../data.ts'
 import { t } from '../texts/index.ts'
-import { conditionWords, durationWords, ruleWords, untilWords, worded } from '../words.ts'
+import { worded } from '../words.ts'
 
 type Condition = Schema<'Condition'>
 type Branch = { name?: string; when?: Condition[]; percent?: number }
@@ -18,34 +25,34 @@ const CONTEXT = 70
 /** Past this many edits two texts are shown whole: they have little in common, and it takes long. */
 const MOST_EDITS = 400
 
-const conditions = (all: Condition[] = []): string => all.map(conditionWords).join('; ')
+const durationWords = (duration: string): string => spanText(spanOf(duration))
 
 const branchWords = ({ name, when, percent }: Branch): string =>
-  [name, when ? conditions(when) : `${percent} %`].filter(Boolean).join(': ')
+  [name, when ? conditionsText(when) : `${percent} %`].filter(Boolean).join(': ')
 
 const WORDS: Record<string, (value: never) => string> = {
   'trigger.event': (event: string) => worded('event', event),
-  'trigger.filter': conditions,
-  'trigger.dedupe': (rule: Summary['dedupe']) => ruleWords(rule),
+  'trigger.filter': conditionsText,
+  'trigger.dedupe': (rule: Summary['dedupe']) => dedupeText(rule ?? undefined),
   exit: ({ onCancel, when }: NonNullable<Definition['exit']>) =>
     [
       onCancel !== undefined && t(onCancel ? 'diff.exitsOnCancel' : 'diff.staysOnCancel'),
-      conditions(when),
+      ...(when ?? []).map((any) => conditionsText([any])),
     ]
       .filter(Boolean)
       .join('; '),
   event: (event: string) => worded('event', event),
-  filter: conditions,
+  filter: conditionsText,
   language: languageName,
   maxLateness: durationWords,
   for: durationWords,
   timeout: durationWords,
-  until: untilWords,
+  until: (until: Schema<'WaitStep'>['until']) => stepSummary({ id: '', type: 'wait', until }),
   branches: (all: Branch[]) => all.map(branchWords).join('\n'),
   purpose: (purpose: string) => worded('value', purpose),
   ifPast: (choice: string) => worded('value', choice),
   idempotent: (is: boolean) => t(`value.${is}`),
-  type: (type: 'email') => t(`type.${type}`),
+  type: (type: string) => worded('type', type),
 }
 
 const DEFAULTS: Record<string, unknown> = {
@@ -72,7 +79,7 @@ export function valueWords(field: string, given: unknown): string {
 export function fieldWords(field: string): string {
   const [, tag, part] = /^translations\.(.+)\.(\w+)$/.exec(field) ?? []
   if (!tag || !part) return worded('part', field)
-  return `${worded('part', part)} (${languageName(tag.replaceAll('_', '-'))})`
+  return `${worded('part', part)} (${languageName(tag)})`
 }
 
 /** Both texts as one, with long stretches that they share cut short. */

@@ -2,7 +2,8 @@ import { Text } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
 import { ActionDialog, Notice } from '../../../ui/index.ts'
 import { useHotelName } from '../../properties/data.ts'
-import { type Clone, type Journey, stepIn } from '../data.ts'
+import { findStep } from '../builder/model/tree.ts'
+import type { Clone, Journey } from '../data.ts'
 import { t } from '../texts/index.ts'
 import type { Copying } from './differences.tsx'
 import { HotelChoice } from './hotel-choice.tsx'
@@ -31,7 +32,7 @@ export function CopyDialog({
     name: hotelName(clone.property),
     note: shown.includes(changeIn(clone)) ? undefined : t('copy.ownVersion'),
   }))
-  const kind = stepIn(journey.draft, step) ? 'copy' : 'drop'
+  const kind = findStep(journey.draft.steps, step) ? 'copy' : 'drop'
   const words = { name, hotel: hotelName(journey.property), count: chosen.length }
   return (
     <ActionDialog

@@ -2,10 +2,12 @@ import { Button, Group, Stack, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { Allowed, Card, Facts, formatList, type Schema } from '../../../ui/index.ts'
 import { useHotelName } from '../../properties/data.ts'
-import { type Clone, type Journey, stepIn, useJourney } from '../data.ts'
+import { findStep } from '../builder/model/tree.ts'
+import { stepLabel } from '../builder/words.ts'
+import { type Clone, type Journey, useJourney } from '../data.ts'
 import classes from '../journeys.module.css'
 import { t } from '../texts/index.ts'
-import { stepWords } from '../words.ts'
+import { worded } from '../words.ts'
 import { fieldWords, isProse, type Piece, textDifference, valueWords } from './changes.ts'
 
 type Change = Schema<'FieldChange'>
@@ -18,6 +20,13 @@ export interface Copying {
 }
 
 const MOST_NAMED = 3
+
+const rank = ({ field }: Change): string =>
+  field.replace(/^translations/, '~').replace(/body$/, 'text')
+
+/** A subject before its text, and translations last. */
+const inReadingOrder = (fields: Change[]): Change[] =>
+  fields.toSorted((a, b) => (rank(a) < rank(b) ? -1 : 1))
 
 interface DifferencesProps {
   journey: Journey
@@ -43,8 +52,11 @@ export function Differences({ journey, alike, onCopy }: DifferencesProps): React
           </li>
         ))}
         {diff.steps.map(({ stepId, type, change, moved, fields }) => {
-          const step = stepIn(journey.draft, stepId) ?? stepIn(theirDraft, stepId)
-          const name = stepWords(step, type)
+          const step = findStep(
+            (change === 'added' ? theirDraft : journey.draft)?.steps ?? [],
+            stepId,
+          )
+          const name = step ? stepLabel(step) : worded('type', type)
           return (
             <li key={stepId}>
               <Stack gap="xs">
@@ -72,7 +84,7 @@ export function Differences({ journey, alike, onCopy }: DifferencesProps): React
                     </Button>
                   </Allowed>
                 </Group>
-                {fields.map((each) => (
+                {inReadingOrder(fields).map((each) => (
                   <FieldDifference key={each.field} change={each} sides={sides} />
                 ))}
               </Stack>
@@ -88,7 +100,7 @@ function Marked({ text, side }: Piece): ReactNode {
   if (!side) return text
   const Tag = side === 'ours' ? 'del' : 'ins'
   return (
-    <Tag className={classes.mark} data-tone={side === 'ours' ? 'bad' : 'good'}>
+    <Tag className={classes.mark} data-tone={side === 'ours' ? 'accent' : 'warn'}>
       {text}
     </Tag>
   )

@@ -12,12 +12,12 @@ import {
 } from '../../../ui/index.ts'
 import { inOrder, useHotelName, WHOLE } from '../../properties/data.ts'
 import { StateBadges } from '../badges.tsx'
+import { dedupeText } from '../builder/words.ts'
 import type { Clone, Journey } from '../data.ts'
 import { JourneyFrame } from '../frame.tsx'
 import { JourneyMenu } from '../menu.tsx'
 import { NextStep } from '../next-step.tsx'
 import { t } from '../texts/index.ts'
-import { ruleWords } from '../words.ts'
 import { CloneDialog } from './clone.tsx'
 import { CopyDialog } from './copy.tsx'
 import { type Copying, Differences } from './differences.tsx'
@@ -54,7 +54,7 @@ function Clones({ journey, clones }: { journey: Journey; clones: Clone[] }): Rea
       cell: ({ id, property }) => <TextLink to={['journeys', id]}>{hotelName(property)}</TextLink>,
     },
     { header: t('stateLabel'), cell: (clone) => <StateBadges journey={clone} /> },
-    { header: t('part.trigger_dedupe'), cell: ({ dedupe }) => ruleWords(dedupe) },
+    { header: t('part.trigger_dedupe'), cell: ({ dedupe }) => dedupeText(dedupe ?? undefined) },
     {
       header: t('group.differences'),
       cell(clone) {

@@ -32,8 +32,9 @@ export function TogetherDialog({
   onClose: () => void
 }): ReactNode {
   const hotelName = useHotelName()
-  const [fit] = useState(fitFor(deed, clones))
-  const [chosen, setChosen] = useState(deed === 'publish' ? fit.map(({ id }) => id) : [])
+  const fit = fitFor(deed, clones)
+  const [ticked, setTicked] = useState(deed === 'publish' ? undefined : ([] as string[]))
+  const chosen = fit.map(({ id }) => id).filter((id) => ticked?.includes(id) ?? true)
   const count = chosen.length
   const options = fit.map(({ id, property, state }) => ({
     id,
@@ -54,7 +55,7 @@ export function TogetherDialog({
       onClose={onClose}
     >
       <Text size="sm">{t(deed === 'publish' ? 'together.publish.means' : `${deed}.means`)}</Text>
-      <HotelChoice label={t('hotels')} options={options} chosen={chosen} onChange={setChosen} />
+      <HotelChoice label={t('hotels')} options={options} chosen={chosen} onChange={setTicked} />
     </ActionDialog>
   )
 }
