@@ -122,7 +122,7 @@ inBrowser('The journey builder', (stage) => {
     await addCondition(panel(page), 'Reservation status', 'Confirmed')
     const warning = panel(page).getByText('really books again within 14 days gets nothing')
     await warning.waitFor()
-    await expectText(card(page, 'Starts with: New reservation'), '1 warning')
+    await expectText(card(page, 'Start: New reservation'), '1 warning')
     await expectAccessible(page)
     await screenshot(page, 'builder-trigger')
     await chooseDuplicateRule(page, 'Once per reservation')

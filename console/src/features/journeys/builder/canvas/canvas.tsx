@@ -23,6 +23,8 @@ import { EDGE_TYPES, flowOf, NODE_TYPES } from './flow.tsx'
 import { Moving } from './moving.ts'
 
 const MARGIN = 24
+/** Room for the "+" under a step, which is often what is wanted next. */
+const NEXT_PLUS = 28
 const SMALLEST_READABLE = 0.75
 
 /** How far to shift a stretch so that it lies within `room`. */
@@ -32,7 +34,7 @@ const shift = (start: number, length: number, room: number): number =>
 function Drawing(): ReactNode {
   const { journey, stats, readOnly } = useBuilder()
   const [{ step: selected }] = useSelection()
-  const cardHeight = stats ? 112 : 72
+  const cardHeight = stats ? 116 : 76
   const layout = useMemo(() => layOut(journey.steps, cardHeight), [journey.steps, cardHeight])
   const elements = useMemo(() => flowOf(layout), [layout])
   const flow = useReactFlow()
@@ -45,7 +47,7 @@ function Drawing(): ReactNode {
     const box = layout.boxes.find((each) => each.id === id)
     const { x, y, zoom } = view
     const dx = box ? shift(x + (box.x - box.width / 2) * zoom, box.width * zoom, width) : 0
-    const dy = box ? shift(y + box.y * zoom, box.height * zoom, height) : 0
+    const dy = box ? shift(y + box.y * zoom, (box.height + NEXT_PLUS) * zoom, height) : 0
     void flow.setViewport({ x: x + dx, y: y + dy, zoom })
   }
 
@@ -53,7 +55,7 @@ function Drawing(): ReactNode {
   const showSelected = useEffectEvent((id: string) => reveal(`step ${id}`))
   const centre = useEffectEvent((room: number, needed: number) => {
     const zoom = Math.max(SMALLEST_READABLE, Math.min(1, (room - MARGIN) / needed))
-    reveal(`step ${selected}`, { x: room / 2, y: MARGIN, zoom })
+    reveal(`step ${selected}`, { x: room / 2, y: flow.getViewport().y, zoom })
   })
   useEffect(() => {
     if (isReady) centre(width, layout.width)
@@ -94,6 +96,7 @@ function Drawing(): ReactNode {
           disableKeyboardA11y
           deleteKeyCode={null}
           panActivationKeyCode={null}
+          defaultViewport={{ x: 0, y: MARGIN, zoom: 1 }}
           panOnScroll
           zoomOnDoubleClick={false}
           minZoom={0.2}

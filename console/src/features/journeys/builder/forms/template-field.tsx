@@ -124,6 +124,7 @@ export function TemplateField(props: TemplateFieldProps): ReactNode {
           id={id}
           ref={input}
           autosize
+          styles={{ input: { paddingBlock: 7 } }}
           minRows={rows ?? 1}
           maxRows={14}
           description={props.description}

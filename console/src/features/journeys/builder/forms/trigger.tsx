@@ -48,6 +48,7 @@ export function TriggerForm(): ReactNode {
       </Section>
       <Divider />
       <Section title={t('dedupe.title')} about={t('dedupe.means')}>
+        <Findings field="trigger.dedupe" errors="all" />
         <Choice
           label={t('dedupe.rule')}
           value={mode}
@@ -68,7 +69,6 @@ export function TriggerForm(): ReactNode {
             }}
           />
         )}
-        <Findings field="trigger.dedupe" errors="all" />
       </Section>
     </Editable>
   )

@@ -12,6 +12,7 @@ import {
   ProblemNotice,
   type Reply,
 } from '../../../../ui/index.ts'
+import classes from '../builder.module.css'
 import { useBuilder } from '../context.ts'
 import { useAnswer } from '../data.ts'
 import { Hint } from '../forms/parts.tsx'
@@ -78,52 +79,54 @@ export function Preview({ step, language }: { step: MessageStep; language: strin
   const [trial, setTrial] = useState<Trial>()
   const isUnreadable = error instanceof Problem && error.refused
   return (
-    <Stack gap="xs" role="group" aria-label={t('preview.title')}>
-      <Group justify="space-between" gap="xs">
-        <div>
-          <Title order={3}>{t('preview.title')}</Title>
-          <Hint>{t('preview.means')}</Hint>
-        </div>
-        <Allowed needs="admin">
-          <Button
-            size="xs"
-            variant="default"
-            leftSection={<IconSend size={14} aria-hidden />}
-            disabled={isUnreadable}
-            onClick={() => {
-              setTrial(undefined)
-              setAsking(true)
-            }}
-          >
-            {t('test.button')}
-          </Button>
-        </Allowed>
-      </Group>
-      {trial && (
-        <Notice tone={TONES[trial.certainty]} role="status">
-          {t(`test.${trial.certainty}`)}
-          <Text size="xs" c="dimmed" lang="en">
-            {trial.error}
-          </Text>
-        </Notice>
-      )}
-      {isUnreadable ? (
-        <Notice tone="neutral">{t('preview.unreadable')}</Notice>
-      ) : data ? (
-        <Letter message={data} />
-      ) : error ? (
-        <ProblemNotice error={error} />
-      ) : (
-        <Loading />
-      )}
-      {isAsking && (
-        <TestDialog
-          type={step.type}
-          subject={subject}
-          onDone={setTrial}
-          onClose={() => setAsking(false)}
-        />
-      )}
-    </Stack>
+    <div className={classes.preview}>
+      <Stack gap="xs" role="group" aria-label={t('preview.title')}>
+        <Group justify="space-between" gap="xs">
+          <div>
+            <Title order={3}>{t('preview.title')}</Title>
+            <Hint>{t('preview.means')}</Hint>
+          </div>
+          <Allowed needs="admin">
+            <Button
+              size="xs"
+              variant="default"
+              leftSection={<IconSend size={14} aria-hidden />}
+              disabled={isUnreadable}
+              onClick={() => {
+                setTrial(undefined)
+                setAsking(true)
+              }}
+            >
+              {t('test.button')}
+            </Button>
+          </Allowed>
+        </Group>
+        {trial && (
+          <Notice tone={TONES[trial.certainty]} role="status">
+            {t(`test.${trial.certainty}`)}
+            <Text size="xs" c="dimmed" lang="en">
+              {trial.error}
+            </Text>
+          </Notice>
+        )}
+        {isUnreadable ? (
+          <Notice tone="neutral">{t('preview.unreadable')}</Notice>
+        ) : data ? (
+          <Letter message={data} />
+        ) : error ? (
+          <ProblemNotice error={error} />
+        ) : (
+          <Loading />
+        )}
+        {isAsking && (
+          <TestDialog
+            type={step.type}
+            subject={subject}
+            onDone={setTrial}
+            onClose={() => setAsking(false)}
+          />
+        )}
+      </Stack>
+    </div>
   )
 }

@@ -71,7 +71,7 @@ export function SidePanel({ draft, onView }: { draft: Draft; onView: ViewVersion
           shown && <IconButton label={common('close')} icon={IconX} onClick={close} />
         )}
       </div>
-      <Stack gap="md" p="md">
+      <Stack gap="md" className={classes.content}>
         {isSheet && <SaveTrouble draft={draft} />}
         {step ? <StepForm step={step} /> : <Panel onView={view} />}
       </Stack>

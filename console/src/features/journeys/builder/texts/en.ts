@@ -87,7 +87,7 @@ export const en = {
     no: 'no',
   },
   trigger: {
-    starts: 'Starts with: {{event}}',
+    starts: 'Start: {{event}}',
     filter: 'Only if',
     filterMeans: 'Every condition must hold. With none, every such event enrolls its guest.',
   },

@@ -90,7 +90,7 @@ export const es: typeof en = {
     no: 'no',
   },
   trigger: {
-    starts: 'Empieza con: {{event}}',
+    starts: 'Inicio: {{event}}',
     filter: 'Solo si',
     filterMeans:
       'Deben cumplirse todas las condiciones. Si no hay, cada evento inscribe a su huésped.',

@@ -145,7 +145,8 @@ export const termsEn = {
       'The text cannot be read. Check the braces around its variables ({{detail}}).',
     unknown_variable: 'There is no variable “{{name}}”.',
     missing_property_variable: 'This hotel has no variable “{{name}}”. Add it to the hotel.',
-    invalid_link: 'A link leads nowhere ({{link}}). Write a whole address, starting with https://',
+    invalid_link:
+      'A link leads nowhere ({{link}}). Write a whole address, starting with https://. If the hotel system sends it, name its host after the variable: | link: "checkin.example.com"',
     invalid_recipient: 'Give one email address, or a hotel variable that holds one.',
     repeated_language: 'There are two translations into {{language}}. Remove one.',
     wait_needs_either: 'Choose either a length of time or a day of the stay.',

@@ -146,7 +146,7 @@ export const termsEs: typeof termsEn = {
     unknown_variable: 'No existe la variable «{{name}}».',
     missing_property_variable: 'Este hotel no tiene la variable «{{name}}». Añádela en el hotel.',
     invalid_link:
-      'Un enlace no lleva a ningún sitio ({{link}}). Escribe la dirección completa, empezando por https://',
+      'Un enlace no lleva a ningún sitio ({{link}}). Escribe la dirección completa, empezando por https://. Si la envía el sistema del hotel, indica su dominio tras la variable: | link: "checkin.example.com"',
     invalid_recipient:
       'Escribe una sola dirección de correo, o una variable del hotel que la contenga.',
     repeated_language: 'Hay dos traducciones al mismo idioma ({{language}}). Quita una.',
