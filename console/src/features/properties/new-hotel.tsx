@@ -57,8 +57,9 @@ function NewHotelDialog({
   onClose,
   children,
 }: NewHotelDialogProps): ReactNode {
-  const [form, setForm] = useState(() => blankForm(like))
-  const change = (changes: Partial<Form>): void => setForm({ ...form, ...changes })
+  const [typed, setTyped] = useState<Partial<Form>>({})
+  const form = { ...blankForm(like), ...typed }
+  const change = (changes: Partial<Form>): void => setTyped({ ...typed, ...changes })
   const taken = useHotels().some(({ name }) => plain(name) === plain(form.name))
   return (
     <ActionDialog

@@ -1,4 +1,3 @@
-import { diffWordsWithSpace } from 'diff'
 import type { Schema } from '../../../ui/index.ts'
 import { spanOf } from '../builder/model/duration.ts'
 import {
@@ -14,16 +13,6 @@ import { worded } from '../words.ts'
 
 type Condition = Schema<'Condition'>
 type Branch = { name?: string; when?: Condition[]; percent?: number }
-
-export interface Piece {
-  text: string
-  side?: 'ours' | 'theirs'
-}
-
-/** Characters kept beside a change. */
-const CONTEXT = 70
-/** Past this many edits two texts are shown whole: they have little in common, and it takes long. */
-const MOST_EDITS = 400
 
 const durationWords = (duration: string): string => spanText(spanOf(duration))
 
@@ -80,32 +69,4 @@ export function fieldWords(field: string): string {
   const [, tag, part] = /^translations\.(.+)\.(\w+)$/.exec(field) ?? []
   if (!tag || !part) return worded('part', field)
   return `${worded('part', part)} (${languageName(tag)})`
-}
-
-/** Both texts as one, with long stretches that they share cut short. */
-export function textDifference(ours: string, theirs: string): Piece[] {
-  const changes = diffWordsWithSpace(ours, theirs, { maxEditLength: MOST_EDITS })
-  if (!changes)
-    return [{ text: ours, side: 'ours' }, { text: '\n\n' }, { text: theirs, side: 'theirs' }]
-  const pieces: Piece[] = []
-  let run = { ours: '', theirs: '' }
-  const endRun = (): void => {
-    for (const side of ['ours', 'theirs'] as const)
-      if (run[side]) pieces.push({ text: run[side], side })
-    run = { ours: '', theirs: '' }
-  }
-  for (const [at, { value, added, removed }] of changes.entries()) {
-    const [isFirst, isLast] = [at === 0, at === changes.length - 1]
-    // A space between two changed words joins them, so that a new phrase reads as one.
-    const joins = value === ' ' && !isFirst && !isLast
-    if (removed || (joins && !added)) run.ours += value
-    if (added || (joins && !removed)) run.theirs += value
-    if (added || removed || joins) continue
-    endRun()
-    const head = isFirst ? '' : value.slice(0, CONTEXT).replace(/\S*$/, '')
-    const tail = isLast ? '' : value.slice(-CONTEXT).replace(/^\S*/, '')
-    pieces.push({ text: value.length > CONTEXT * 2.5 ? `${head}[…]${tail}` : value })
-  }
-  endRun()
-  return pieces
 }

@@ -8,7 +8,8 @@ import { type Clone, type Journey, useJourney } from '../data.ts'
 import classes from '../journeys.module.css'
 import { t } from '../texts/index.ts'
 import { worded } from '../words.ts'
-import { fieldWords, isProse, type Piece, textDifference, valueWords } from './changes.ts'
+import { fieldWords, isProse, valueWords } from './changes.ts'
+import { type Piece, textDifference } from './text-difference.ts'
 
 type Change = Schema<'FieldChange'>
 
