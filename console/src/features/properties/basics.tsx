@@ -12,6 +12,8 @@ export function SearchSelect(props: SelectProps & { data: Choice[] }): ReactNode
     <Select
       searchable
       autoSelectOnBlur
+      // Hundreds of hidden options would be drawn again at each key press in the form.
+      comboboxProps={{ keepMounted: false }}
       selectFirstOptionOnChange
       nothingFoundMessage={t('nothingFound')}
       onFocus={({ target }) => target.select()}

@@ -12,7 +12,6 @@ import {
   PageHeader,
   ProblemNotice,
   toast,
-  toastProblem,
   useAction,
   useCan,
   useGo,
@@ -41,8 +40,6 @@ function Editor({ hotel }: { hotel: Property }): ReactNode {
     (api) => saveProperty(api, hotel.id, settingsOf(form)),
     {
       onDone: () => toast(t('saved')),
-      // The button is always in sight, and the refused field may not be.
-      onError: toastProblem,
     },
   )
   const props: FormProps = { form, error, change: (changes) => setTyped({ ...typed, ...changes }) }
@@ -92,16 +89,16 @@ function Editor({ hotel }: { hotel: Property }): ReactNode {
               <FrequencyCap {...props} />
             </Stack>
           </Card>
-          <ProblemNotice error={error} />
           <Allowed needs="admin" explain>
             <Text size="sm" c="dimmed">
               {t('appliesAtOnce')}
             </Text>
-            <Group className={classes.save} justify="flex-end">
-              <Button type="submit" loading={running} disabled={faulty}>
+            <Stack className={classes.save} gap="xs">
+              <ProblemNotice error={error} />
+              <Button type="submit" w="fit-content" loading={running} disabled={faulty}>
                 {t('save')}
               </Button>
-            </Group>
+            </Stack>
           </Allowed>
         </fieldset>
       </form>
