@@ -15,7 +15,7 @@ export interface SmtpSettings {
   maxConnections: number
 }
 
-const DEFAULT_CONNECTIONS = 10
+export const DEFAULT_CONNECTIONS = 10
 
 /** Never quotes the URL, which holds a password. */
 export function parseSmtpUrl(what: string, text: string | URL): SmtpSettings {

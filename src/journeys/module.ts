@@ -21,6 +21,7 @@ import { Runner } from './run/runner.ts'
 import { releaseWorkflow } from './run/wake.ts'
 import { enrollmentWorkflow } from './run/workflow.ts'
 import { messageEffects } from './send/effects.ts'
+import { Turns } from './send/turns.ts'
 import { deliveryRoutes } from './sources/delivery-routes.ts'
 import { hookRoutes } from './sources/hook.ts'
 import { sourceRoutes } from './sources/routes.ts'
@@ -36,7 +37,8 @@ export interface JourneysOptions {
 export function journeys(options: JourneysOptions = {}): Module {
   checkOptions('journeys', options, ['smtpUrl'])
   const { smtpUrl } = options
-  if (smtpUrl !== undefined) parseSmtpUrl("The default mail server's URL", smtpUrl)
+  const smtp =
+    smtpUrl === undefined ? undefined : parseSmtpUrl("The default mail server's URL", smtpUrl)
   return {
     name: 'journeys',
     migrations: journeyMigrations,
@@ -61,7 +63,7 @@ export function journeys(options: JourneysOptions = {}): Module {
       ...hookRoutes,
     ],
     open(host) {
-      const runner = new Runner(host)
+      const runner = new Runner(host, new Turns(smtp?.maxConnections))
       const effects = messageEffects(host, runner, smtpUrl)
       return {
         workflows: [

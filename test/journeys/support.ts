@@ -60,8 +60,11 @@ export function groupOf(api) {
       const { steps } = await api.ok('GET', `/journeys/${id}/stats`)
       return steps.find((counts) => counts.step === step)
     },
+    // A message that found its provider busy asks again only after some seconds.
     untilAllEnded: (id = 'welcome') =>
-      expect.poll(() => enrollments(id, '?status=active')).toEqual([]),
+      expect
+        .poll(() => enrollments(id, '?status=active'), { timeout: 90_000, interval: 100 })
+        .toEqual([]),
   }
 }
 

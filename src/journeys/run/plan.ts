@@ -114,3 +114,11 @@ export function plan(journey: Journey, situation: Situation, random: () => numbe
     [...visits.values()].some(({ status }) => status === 'failed') ? 'failed' : 'completed',
   )
 }
+
+/** The plan with its message left waiting for its provider. */
+export function postponed(planned: Plan, step: string, until: number): Plan {
+  const visits = planned.visits.map(
+    (visit): Visit => (visit.step === step ? { ...visit, status: 'waiting', until } : visit),
+  )
+  return { ...planned, visits, capped: false, next: { do: 'wait', step, until } }
+}

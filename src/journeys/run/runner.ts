@@ -2,9 +2,10 @@ import { LRUCache } from 'lru-cache'
 import { PermanentError } from '../../index.ts'
 import type { Host } from '../../server/module.ts'
 import { Batcher } from '../../store/batcher.ts'
-import type { Journey } from '../model/index.ts'
+import { findStep, type Journey, type MessageStep } from '../model/index.ts'
+import { nextTryMs, type Turns } from '../send/turns.ts'
 import { KIND } from '../store/journeys.ts'
-import { type Next, type Plan, plan } from './plan.ts'
+import { type Next, type Plan, plan, postponed } from './plan.ts'
 import { type Progress, writeProgress } from './progress.ts'
 import type { Report } from './report.ts'
 import { readSituations, type Situation, situationsOf, type Visit } from './situation.ts'
@@ -22,6 +23,7 @@ const FRESH_MS = 1000
 
 /** Moves enrollments on. What concurrent runs read and write here is one statement for them all. */
 export class Runner {
+  readonly turns: Turns
   readonly #host: Host
   readonly #reads: Batcher<string, Situation | undefined>
   readonly #writes: Batcher<Progress, boolean>
@@ -31,7 +33,8 @@ export class Runner {
     max: 5000,
   })
 
-  constructor(host: Host) {
+  constructor(host: Host, turns: Turns) {
+    this.turns = turns
     this.#host = host
     this.#reads = new Batcher(host.database, {
       flush: async (ids, sql) => situationsOf(ids, await sql.call(readSituations, ids)),
@@ -57,9 +60,12 @@ export class Runner {
         continue
       }
       const situation = reported ? withVisits(read, [reported]) : read
-      const planned = plan(await this.journeyOf(situation), situation, Math.random)
+      const planned = await this.#planInTurn(situation)
       if (reported) planned.visits.push(reported)
-      if (!(await this.#write(run, read, planned))) continue
+      if (!(await this.#write(run, read, planned))) {
+        this.turns.giveBack(run.enrollment)
+        continue
+      }
       if (planned.next.do === 'send') {
         const after = { ...withVisits(situation, planned.visits), revision: read.revision + 1 }
         this.#sending.set(run.enrollment, { situation: after, readAt })
@@ -107,6 +113,20 @@ export class Runner {
       this.#versions.set(key, body)
     }
     return body
+  }
+
+  async #planInTurn(situation: Situation): Promise<Plan> {
+    const journey = await this.journeyOf(situation)
+    const planned = plan(journey, situation, Math.random)
+    const { next } = planned
+    if (next.do !== 'send') return planned
+    const isIt = ({ step }: Visit): boolean => step === next.step
+    // One that may have left already cannot go back to waiting.
+    if (situation.visits?.find(isIt)?.status === 'sending') return planned
+    const step = findStep(journey.steps, next.step) as MessageStep
+    if (await this.turns.take(situation, step)) return planned
+    const { dueAt } = planned.visits.find(isIt) as Visit
+    return postponed(planned, next.step, situation.now + nextTryMs(situation.now - dueAt))
   }
 
   /** Where nothing follows a message, there is nothing to read before the end is written. */

@@ -4,6 +4,9 @@ import { reportOf } from './report.ts'
 import type { Run, Runner, Sent } from './runner.ts'
 import { CHANGED, ENROLLMENT, STUBBORN } from './wake.ts'
 
+// Hotel systems write an open end as the year 9999, which is more than one wait can take.
+const LONGEST_WAIT_MS = 3650 * 86_400_000
+
 /**
  * One enrollment. Each `advance` reads how things stand and says what to do next, so the run holds
  * nothing of the guest or the journey, and a new run can take over from one that has ended.
@@ -22,8 +25,8 @@ export function enrollmentWorkflow(
       const next = await ctx.step('advance', () => runner.advance(run, last), STUBBORN)
       if (next.do === 'end') return next.status
       if (next.do === 'wait') {
-        const timeout = next.until === null ? undefined : Math.max(1, next.until - +ctx.now())
-        await ctx.waitForSignal(CHANGED, { timeout })
+        const leftMs = next.until === null ? undefined : Math.max(1, next.until - +ctx.now())
+        await ctx.waitForSignal(CHANGED, { timeout: leftMs && Math.min(leftMs, LONGEST_WAIT_MS) })
         continue
       }
       const { step, kind } = next

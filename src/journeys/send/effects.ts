@@ -12,6 +12,7 @@ import { factsOf, type Situation, type Visit } from '../run/situation.ts'
 import { followAgain } from '../store/doubts.ts'
 import { TemplateError } from '../templates/index.ts'
 import { type Post, seal } from './letter.ts'
+import { nextTryMs } from './turns.ts'
 
 /** Ids alone: the address and the text are read at each attempt, and never stored in the ledger. */
 export const MessageRef = z.object({ enrollment: z.uuid(), step: z.string() })
@@ -67,6 +68,10 @@ export function messageEffects(
     }
     if (visit.status === 'sent') throw new Rejected('This message has already been sent.')
     const to = recipientNow(journey, step, visit, situation)
+    // A first attempt has its turn already.
+    if (!(await runner.turns.take(situation, step))) {
+      throw putOff('Its provider is busy', nextTryMs(situation.now - visit.dueAt))
+    }
     if (visit.endedAt) await followAgain(host.database, tenant, situation.id, step.id, key)
     const { id, guest, channels } = situation
     const baseUrl = host.publicUrl ?? situation.baseUrl
@@ -95,8 +100,13 @@ export function messageEffects(
     effect({
       ...{ name, retry: SMTP_RETRY, ...options },
       async send(input: MessageRef, context) {
-        const post = await prepare(() => ready(kind, input, context.tenant, context.key))
-        return post(context)
+        const { enrollment } = Object(input)
+        try {
+          const post = await prepare(() => ready(kind, input, context.tenant, context.key))
+          return await runner.turns.use(enrollment, () => post(context))
+        } finally {
+          runner.turns.giveBack(enrollment)
+        }
       },
     })
 
