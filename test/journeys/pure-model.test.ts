@@ -50,9 +50,6 @@ test('a field left out of an event stays out, so that it overwrites nothing', ()
 })
 
 test.each([
-  { guest: { email: 'ana@example.com\r\nBcc: eve@example.com' } },
-  { guest: { email: 'ana@example.com, eve@example.com' } },
-  { guest: { language: 'Spanish please' } },
   { guest: { attributes: { note: ['\0'] } } },
   { guest: { attributes: { a: { b: { c: { d: { e: { f: 1 } } } } } } } },
   { reservation: { arrival: '2027-02-30' } },

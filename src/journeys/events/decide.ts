@@ -1,10 +1,10 @@
 import { newId } from '../../core/ids.ts'
 import type { Facts, GuestEvent } from '../model/index.ts'
-import { admit } from '../rules/index.ts'
+import { admit, awaitedConfirmation } from '../rules/index.ts'
 import type { Outcome, Recorded } from '../schemas/events.ts'
 import { unknownIn } from '../store/problems.ts'
 import { Guestbook } from './guestbook.ts'
-import type { Known, LiveJourney } from './known.ts'
+import type { Known, KnownEnrollment, LiveJourney } from './known.ts'
 import { searchable } from './merge.ts'
 import { Roll } from './roll.ts'
 import type { NewEvent, News } from './save.ts'
@@ -34,9 +34,11 @@ export function decide(events: NamedEvent[], known: Known, enroll: boolean): Dec
   const journeys = enroll ? known.journeys : []
   const news: Decided['news'] = {
     ...{ now, events: [], outcomes: [], enrollments: [] },
-    ...{ guests: [], reservations: [] },
+    ...{ guests: [], reservations: [], handedOver: {} },
   }
   const runsToWake = new Set<string>()
+  const made = new Set<KnownEnrollment>()
+  const isOpen = (each: KnownEnrollment): boolean => each.runId !== null || made.has(each)
 
   function meet(journey: LiveJourney, event: NewEvent, facts: Facts): Outcome {
     const blank = { journey: journey.id, reason: null, detail: null, enrollment: null }
@@ -59,6 +61,7 @@ export function decide(events: NamedEvent[], known: Known, enroll: boolean): Dec
       listens: journey.listens.length > 0 ? journey.listens : null,
     }
     roll.add(enrollment)
+    made.add(enrollment)
     news.enrollments.push(enrollment)
     return { ...blank, outcome: 'enrolled', enrollment: enrollment.id }
   }
@@ -76,16 +79,28 @@ export function decide(events: NamedEvent[], known: Known, enroll: boolean): Dec
       )
     }
     const occurredAt = given.occurredAt ? Date.parse(given.occurredAt) : now
-    const { guest, reservation, datesChanged } = book.apply(given, occurredAt)
+    const { guest, reservation, datesChanged, before, holder } = book.apply(given, occurredAt)
+    if (before && holder && holder !== before.guest) {
+      // A companion who checks in takes nothing from whoever booked.
+      const from = type.startsWith('reservation.') ? before.guest : null
+      for (const moved of roll.handOver({ ...before, guest: holder }, from, isOpen)) {
+        news.handedOver[moved.id] = holder
+      }
+    }
     const event: NewEvent = {
       ...{ id, type, property: property.id, data, occurredAt },
       ...{ guest: guest?.id ?? null, reservation: reservation?.id ?? null },
     }
     for (const runId of roll.concerned(event, datesChanged)) runsToWake.add(runId)
     const cause = { id, type, data, occurredAt: new Date(occurredAt).toISOString() }
+    const facts = { property, guest, reservation, event: cause }
+    const triggers = ({ id, trigger }: LiveJourney): boolean =>
+      trigger.event === type ||
+      (awaitedConfirmation(trigger, before?.data.status, facts) &&
+        !roll.latest(id, `reservation:${event.reservation}`))
     const outcomes = journeys
-      .filter((journey) => journey.property === property.id && journey.trigger.event === type)
-      .map((journey) => meet(journey, event, { property, guest, reservation, event: cause }))
+      .filter((journey) => journey.property === property.id && triggers(journey))
+      .map((journey) => meet(journey, event, facts))
     seen.set(id, outcomes)
     news.events.push(event)
     news.outcomes.push(...outcomes.map((outcome) => ({ ...outcome, event: id })))

@@ -12,12 +12,14 @@ const GROUPS = ['consent', 'attributes']
 
 /**
  * Field by field, so that an event which comes late still fills in what newer ones left out. A
- * field that is null is cleared, and its stamp stays to keep older values out.
+ * field that is null is cleared, and its stamp stays to keep older values out. What `isLatest` wins
+ * even over a stamp from a clock that runs ahead.
  */
 export function merge<Data extends object>(
   known: Stamped<Data> | undefined,
   given: Data,
   at: number,
+  isLatest = false,
 ): Stamped<Data> {
   const stamps = { ...known?.stamps }
   function fold(old: Fields, news: Fields, prefix: string): Fields {
@@ -26,8 +28,8 @@ export function merge<Data extends object>(
       if (value === undefined) continue
       if (prefix === '' && GROUPS.includes(name)) {
         merged[name] = fold((old[name] ?? {}) as Fields, value as Fields, `${name}.`)
-      } else if (at >= (stamps[prefix + name] ?? 0)) {
-        stamps[prefix + name] = at
+      } else if (isLatest || at >= (stamps[prefix + name] ?? 0)) {
+        stamps[prefix + name] = Math.max(at, stamps[prefix + name] ?? 0)
         if (value === null) delete merged[name]
         else merged[name] = value
       }

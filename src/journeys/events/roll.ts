@@ -1,3 +1,4 @@
+import { stayKey } from './guestbook.ts'
 import type { KnownEnrollment } from './known.ts'
 import type { NewEvent } from './save.ts'
 
@@ -17,6 +18,7 @@ function keysOf({ guest, reservation }: About): string[] {
 export class Roll {
   readonly #latest = new Map<string, KnownEnrollment>()
   readonly #underWay = new Map<string, KnownEnrollment[]>()
+  readonly #ofStay = new Map<string, Map<string, KnownEnrollment>>()
 
   constructor(enrollments: KnownEnrollment[]) {
     for (const enrollment of enrollments) this.add(enrollment)
@@ -24,6 +26,10 @@ export class Roll {
 
   add(enrollment: KnownEnrollment): void {
     const { journey, property, createdAt, runId } = enrollment
+    if (enrollment.reservation) {
+      const stay = stayKey(property, enrollment.reservation)
+      this.#ofStay.set(stay, (this.#ofStay.get(stay) ?? new Map()).set(enrollment.id, enrollment))
+    }
     const keys = keysOf(enrollment)
     for (const key of ['journey', ...keys]) {
       const last = this.latest(journey, key)
@@ -38,6 +44,24 @@ export class Roll {
 
   latest(journey: string, key: string): KnownEnrollment | undefined {
     return this.#latest.get(`${journey} ${key}`)
+  }
+
+  /**
+   * Gives a reservation's new guest the open enrollments that are nobody's or `from`'s, but none in
+   * a journey where they have their own. Returns those that it changed.
+   */
+  handOver(
+    { property, id, guest }: { property: string; id: string; guest: string },
+    from: string | null,
+    isOpen: (enrollment: KnownEnrollment) => boolean,
+  ): KnownEnrollment[] {
+    const all = [...(this.#ofStay.get(stayKey(property, id))?.values() ?? [])]
+    const own = new Set(all.filter((each) => each.guest === guest).map(({ journey }) => journey))
+    const moved = all.filter(
+      (each) => isOpen(each) && [null, from].includes(each.guest) && !own.has(each.journey),
+    )
+    for (const enrollment of moved) this.add(Object.assign(enrollment, { guest }))
+    return moved
   }
 
   /** The runs that may be waiting for this event, or for a date that it has moved. */

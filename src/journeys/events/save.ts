@@ -25,6 +25,8 @@ export interface News {
   events: NewEvent[]
   outcomes: (Outcome & { event: string })[]
   enrollments: NewEnrollment[]
+  /** Enrollments that have gone, with their reservation, to another guest. */
+  handedOver: Record<string, string>
 }
 
 export const saveNews = routine<News>(
@@ -51,6 +53,11 @@ export const saveNews = routine<News>(
      INSERT INTO certeza.enrollments (tenant, id, journey, version, property, guest, reservation, event, listens, run_id, created_at)
      SELECT own, e.*, moment FROM jsonb_to_recordset(p->'enrollments')
        e (id uuid, journey text, version int, property text, guest text, reservation text, event text, listens jsonb, "runId" uuid);
+
+     IF p->'handedOver' <> '{}' THEN
+       UPDATE certeza.enrollments SET guest = p #>> ARRAY['handedOver', id::text], revision = revision + 1
+       WHERE id = ANY (ARRAY(SELECT jsonb_object_keys(p->'handedOver')::uuid)) AND status = 'active';
+     END IF;
      RETURN NULL;
    END`,
 )

@@ -54,34 +54,47 @@ const localDate = text(40)
 const words = clearable(text(200).trim())
 const count = z.int().min(0).max(10_000).nullish()
 
-export const guestSchema = z
-  .strictObject({
-    id: externalId,
-    email: clearable(
-      text(254)
-        .trim()
-        .toLowerCase()
-        .refine((value) => value === '' || isEmailAddress(value), NOT_AN_ADDRESS),
-    ),
-    // A national number is kept as written: the property's country completes it when sending.
-    phone: clearable(
-      text(50)
-        .trim()
-        .overwrite((value) => (value.length <= 50 && internationalPhone(value)) || value),
-    ),
-    firstName: words,
-    lastName: words,
-    language: clearable(
-      text(35)
-        .trim()
-        .overwrite((tag) => canonicalLanguage(tag) ?? tag)
-        .refine((tag) => tag === '' || canonicalLanguage(tag) !== undefined, NOT_A_LANGUAGE),
-    ),
-    consent: z
-      .strictObject({ marketing: z.boolean().optional(), transactional: z.boolean().optional() })
-      .optional()
-      .meta({ description: 'Marketing needs true. Transactional messages stop only at false.' }),
-    attributes: jsonObject.optional(),
+/** For a row of a file, where a bad address can be pointed out and costs no other row. */
+export const guestSchema = z.strictObject({
+  id: externalId,
+  email: clearable(
+    text(254)
+      .trim()
+      .toLowerCase()
+      .refine((value) => value === '' || isEmailAddress(value), NOT_AN_ADDRESS),
+  ),
+  // A national number is kept as written: the property's country completes it when sending.
+  phone: clearable(
+    text(50)
+      .trim()
+      .overwrite((value) => (value.length <= 50 && internationalPhone(value)) || value),
+  ),
+  firstName: words,
+  lastName: words,
+  language: clearable(
+    text(35)
+      .trim()
+      .overwrite((tag) => canonicalLanguage(tag) ?? tag)
+      .refine((tag) => tag === '' || canonicalLanguage(tag) !== undefined, NOT_A_LANGUAGE),
+  ),
+  consent: z
+    .strictObject({ marketing: z.boolean().optional(), transactional: z.boolean().optional() })
+    .optional()
+    .meta({ description: 'Marketing needs true. Transactional messages stop only at false.' }),
+  attributes: jsonObject.optional(),
+})
+
+// A receptionist's slip must not lose the cancellation that it comes with, or the rest of its batch.
+const sentGuestSchema = guestSchema
+  .extend({
+    email: clearable(text(254).trim().toLowerCase()).meta({
+      description: 'One that is malformed is kept, and its mail is skipped as invalid_address.',
+    }),
+    language: text(200)
+      .trim()
+      .nullish()
+      .overwrite((tag) => (tag ? canonicalLanguage(tag) : tag === '' ? null : tag))
+      .meta({ description: 'A tag such as "es" or "es-MX". Anything else is ignored.' }),
   })
   .meta({
     id: 'GuestData',
@@ -128,7 +141,7 @@ export const eventSchema = z
       .refine((at) => at >= '1970', 'Give a time from 1970 on')
       .optional()
       .meta({ description: 'Older data never overwrites newer. Default: when it is received.' }),
-    guest: guestSchema.optional(),
+    guest: sentGuestSchema.optional(),
     reservation: reservationSchema.optional(),
     data: jsonObject.optional().meta({ description: 'Anything else, read as event.data.NAME.' }),
   })

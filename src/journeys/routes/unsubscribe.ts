@@ -25,10 +25,12 @@ export const unsubscribeRoutes: Route[] = (['get', 'post'] as const).map((method
     response: 'text/html',
     async handle({ host: { database }, params, raw }) {
       const [, enrollment = null, secret = null] = TOKEN.exec(params.token) ?? []
+      // The link still serves a guest whose reservation has since gone to another.
       const [guest] = await database.read<Holder>(
         `SELECT g.tenant, g.id, g.data->>'language' AS language, ${UNSUBSCRIBED_AT} IS NOT NULL AS "isDone",
                 p.settings->>'name' AS hotel, p.settings->>'language' AS "hotelLanguage"
-         FROM certeza.enrollments e JOIN certeza.guests g ON g.tenant = e.tenant AND g.id = e.guest
+         FROM certeza.enrollments e JOIN certeza.guests g ON g.tenant = e.tenant AND g.id = ANY (e.guest || ARRAY(
+             SELECT guest FROM certeza.guest_events WHERE reservation = e.reservation AND tenant = e.tenant AND property = e.property))
            JOIN certeza.properties p ON p.tenant = e.tenant AND p.id = e.property
          WHERE e.id = $1 AND g.token = $2`,
         [enrollment, secret],

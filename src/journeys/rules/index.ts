@@ -15,5 +15,5 @@ export {
   SKIP_REASONS,
 } from './send.ts'
 export { simulate } from './simulate.ts'
-export { type Admission, admit } from './trigger.ts'
+export { type Admission, admit, awaitedConfirmation } from './trigger.ts'
 export { type WaitTarget, waitTarget } from './wait.ts'

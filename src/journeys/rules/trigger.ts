@@ -20,3 +20,17 @@ export function admit({ filter, dedupe }: Trigger, facts: Facts): Admission {
   if (!id) return { outcome: 'filtered', reason: `missing_${entity}_id` }
   return { outcome: 'matched', dedupe: { key: `${entity}:${id}`, windowMs } }
 }
+
+const PAST_BOOKING = ['confirmed', 'checked_in', 'checked_out', 'no_show']
+
+/** Whether a booking has just become confirmed whose status `was` had kept it from this trigger. */
+export function awaitedConfirmation(
+  { event, filter }: Trigger,
+  was: string | null | undefined,
+  facts: Facts,
+): boolean {
+  if (event !== 'reservation.created' || facts.reservation?.status !== 'confirmed') return false
+  if (!was || PAST_BOOKING.includes(was)) return false
+  const onStatus = filter?.filter(({ field }) => field === 'reservation.status')
+  return firstUnmet(onStatus, { ...facts, reservation: { status: was } }) !== undefined
+}
