@@ -54,6 +54,17 @@ test("no guest text changes a mail's markup, links or headers", () => {
   fc.assert(promise, { seed: 5, numRuns: 300 })
 })
 
+test.each([
+  ['https://PMS.example/in?r=1&k=a_b_', ['https://pms.example/in?r=1&amp;k=a_b_']],
+  ['https://pms.example.other.example/', []],
+  ['https://pms.example@other.example/', []],
+  ['http://pms.example/', []],
+  [undefined, []],
+])("the hotel system's link %s works only at the host that the text names", (url, expected) => {
+  const body = '[Entra]({{ reservation.attributes.url | link: "pms.example" }})'
+  expect(links(email(body, { reservation: { attributes: { url } } }).html)).toEqual(expected)
+})
+
 test('a property variable that is a whole URL works as one', () => {
   const { html, text } = email(
     '[Spa]({{ property.variables.spaUrl }}&n={{ guest.firstName }}) o {{ property.variables.spaUrl }}.',

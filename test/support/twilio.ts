@@ -47,6 +47,9 @@ export async function twilioStandIn({ fault } = {}) {
         status,
       })
     if (request.headers.authorization !== login) return refuse(401, 20003, 'Authenticate')
+    if (`${request.method} ${request.url}` === `GET /2010-04-01/Accounts/${accountSid}.json`) {
+      return answer(200, { sid: accountSid, status: 'active' })
+    }
     if (
       `${request.method} ${request.url}` !== `POST /2010-04-01/Accounts/${accountSid}/Messages.json`
     ) {

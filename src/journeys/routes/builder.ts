@@ -81,6 +81,8 @@ export const builderRoutes = (smtpUrl: string | undefined): Route[] => [
     roles: READERS,
     body: sampleSchema.extend(unsaved),
     response: simulationSchema,
+    // The sample may be a real guest.
+    secret: true,
     transaction: 'manual',
     async handle(request) {
       const { journey, property, now } = await subjectOf(request)
@@ -95,6 +97,7 @@ export const builderRoutes = (smtpUrl: string | undefined): Route[] => [
     roles: READERS,
     body: OneMessage,
     response: Message,
+    secret: true,
     transaction: 'manual',
     async handle(request) {
       const { journey, property, now } = await subjectOf(request)

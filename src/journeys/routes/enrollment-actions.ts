@@ -41,6 +41,8 @@ export const enrollmentActionRoutes: Route[] = [
     roles: OPERATORS,
     body: z.strictObject({ note: Note.optional() }),
     response: Enrollment,
+    // It names the guest, and the copy kept for a repeat would outlast their erasure.
+    secret: true,
     async handle({ client, database, tenant, params: { id }, body: { note }, caller }) {
       const { status } = await readEnrollment({ client, database }, tenant, id)
       if (status !== 'active' && status !== 'stopped') {

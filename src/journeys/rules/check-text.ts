@@ -62,7 +62,9 @@ function checkVariables({ field, text }: Source, property: Property): Finding[] 
 function checkTrial({ field, text, kind }: Source, property: Property): Finding[] {
   const facts = { property, guest: SAMPLE_GUEST, reservation: sampleReservation(new Date(0)) }
   const rendering = { journey: {}, facts, unsubscribeUrl: 'https://unsubscribe.example/' }
-  const { skeleton, values } = fill(text, settingOf(rendering, property.language))
+  const setting = settingOf(rendering, property.language)
+  const formatting = { ...setting.formatting, isTrial: true }
+  const { skeleton, values } = fill(text, { ...setting, formatting })
   const links =
     kind === 'url' ? [skeleton] : (kind === 'markdown' ? linksOf : writtenUrls)(skeleton)
   const broken = links.find((link) => {

@@ -11,7 +11,7 @@ const ERRORS = {
   unknown_variable: 'There is no variable "{name}".',
   missing_property_variable: 'The property has no variable "{name}". Add it to the property.',
   invalid_link:
-    'A link leads nowhere ({link}). Start it with https:// and a host, or a property variable.',
+    'A link leads nowhere ({link}). Start it with https:// and a host, or a property variable. If the hotel system sends it whole, name its host with | link: "checkin.example.com".',
   invalid_recipient: 'Give one e-mail address, or a property variable that holds one.',
   repeated_language: 'There are two translations for "{language}". Remove one.',
   wait_needs_one: 'Give the wait either a duration or a date, and not both.',

@@ -5,6 +5,8 @@ export interface Formatting {
   locale: string
   timeZone: string
   currency?: string | null
+  /** In a check before publishing, where no hotel system has sent its links. */
+  isTrial?: boolean
 }
 
 type Handler = Extract<FilterImplOptions, (...parts: never[]) => unknown>
@@ -16,6 +18,7 @@ const KEPT = `abs append at_least at_most capitalize ceil compact default divide
   reverse round rstrip size slice sort split strip strip_newlines sum times truncate truncatewords
   uniq upcase where`.split(/\s+/)
 
+const HOST = /^[a-z\d-]+(\.[a-z\d-]+)+$/
 const STYLES = ['full', 'long', 'medium', 'short']
 const DATE = /^\d{4}-\d\d-\d\d(T\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]\d\d:\d\d)?)?$/
 
@@ -94,6 +97,19 @@ function money(this: Call, value: unknown, given?: unknown): unknown {
   return formatNumber(this, value, { style: 'currency', currency })
 }
 
+/** Lets a value be a whole link, if it leads to a host that the author has named. */
+function link(this: Call, value: unknown, ...given: unknown[]): string {
+  const hosts = given.map((host) => String(host).toLowerCase())
+  if (hosts.length === 0 || !hosts.every((host) => HOST.test(host))) {
+    throw new Error('link takes the host that it may lead to, as in link: "checkin.example.com"')
+  }
+  const url = URL.parse(formattingOf(this).isTrial ? `https://${hosts[0]}/` : String(value))
+  if (url?.protocol !== 'https:' || url.username || url.password) return ''
+  if (!hosts.includes(url.hostname)) return ''
+  this.context.getRegister<Set<unknown>>('links').add(url.href)
+  return url.href
+}
+
 const unchanged = (value: unknown): unknown => value
 
 export const FILTERS: Record<string, FilterImplOptions> = {
@@ -102,6 +118,7 @@ export const FILTERS: Record<string, FilterImplOptions> = {
   time,
   number,
   money,
+  link,
   // Values are escaped for where they land, and these would do it a second time.
   escape: unchanged,
   url_encode: unchanged,

@@ -79,10 +79,11 @@ export function fill(source: string, { scope, formatting, trusted }: Setting): F
   const templates = parse(source)
   const filled: Filled = { skeleton: '', values: [] }
   const spend = characterBudget()
+  const links = new Set<unknown>()
   const write = (piece: unknown): void => {
     if (piece instanceof Printed) {
       const { value: raw } = piece
-      const value = { raw, text: textOf(raw, spend), trusted: trusted.has(raw) }
+      const value = { raw, text: textOf(raw, spend), trusted: trusted.has(raw) || links.has(raw) }
       filled.skeleton += holeFor(value, filled.values.push(value) - 1)
     } else {
       spend(String(piece).length)
@@ -93,6 +94,7 @@ export function fill(source: string, { scope, formatting, trusted }: Setting): F
   const options = { ...liquid.options, locale: formatting.locale }
   const context = new Context(scope, options, { sync: true }, limits as never)
   context.setRegister('formatting', formatting)
+  context.setRegister('links', links)
   const emitter = { write, buffer: '' }
   explained(() => toValueSync(liquid.renderer.renderTemplates(templates, context, emitter)))
   return filled
