@@ -20,7 +20,7 @@ export const en = {
   menu: 'Actions for “{{name}}” at {{hotel}}',
   all: 'All',
   allHotels: 'All hotels',
-  allStates: 'All but archived',
+  allStates: 'Not archived',
   chooseAll: 'All ({{count}})',
   unpublished: 'Unpublished changes',
   openBuilder: 'Open the builder',

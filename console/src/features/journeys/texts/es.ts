@@ -22,7 +22,7 @@ export const es: typeof en = {
   menu: 'Acciones de «{{name}}» en {{hotel}}',
   all: 'Todo',
   allHotels: 'Todos los hoteles',
-  allStates: 'Todos salvo archivados',
+  allStates: 'Sin archivar',
   chooseAll: 'Todos ({{count}})',
   unpublished: 'Cambios sin publicar',
   openBuilder: 'Abrir el editor',
