@@ -1,15 +1,10 @@
-import { once } from 'node:events'
 import { mkdtemp, rm } from 'node:fs/promises'
-import http from 'node:http'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { createEngine } from '../../dist/index.js'
 import { journeys } from '../../dist/journeys/index.js'
-import { createServer } from '../../dist/server/index.js'
-
-const KEY = 'the-admin-key-of-this-benchmark'
+import { serve } from './serve.js'
 
 function* file(rows) {
   yield Buffer.from('Localizador;Huésped;Correo;Teléfono;Llegada;Salida;Estado;Importe\r\n')
@@ -26,20 +21,9 @@ function* file(rows) {
 /** The process's resident bytes, idle and at their highest, around one import sent over HTTP. */
 export default async function measure(database, { rows }) {
   const blobs = await mkdtemp(join(tmpdir(), 'certeza-bench-'))
-  const engine = await createEngine({ database, blobs })
-  const server = await createServer({ engine, adminKey: KEY, modules: [journeys()] })
-  await engine.work()
-  const socket = http.createServer(server.listener).listen(0, '127.0.0.1')
-  await once(socket, 'listening')
-  async function call(method, path, body, type = 'application/json') {
-    const url = `http://127.0.0.1:${socket.address().port}/v1/tenants/${path}`
-    const headers = { authorization: `Bearer ${KEY}`, 'content-type': type }
-    const response = await fetch(url, { method, headers, body, duplex: 'half' })
-    if (!response.ok) throw new Error(await response.text())
-    return response.json()
-  }
+  const { call, close } = await serve(database, [journeys()], blobs)
   const hotel = { name: 'Mar', timeZone: 'Europe/Madrid', language: 'es', from: 'hola@mar.example' }
-  await call('PUT', 'group/properties/mar', JSON.stringify(hotel))
+  await call('PUT', 'group/properties/mar', hotel)
   await sleep(1000)
   globalThis.gc()
   const idle = process.memoryUsage.rss()
@@ -64,8 +48,7 @@ export default async function measure(database, { rows }) {
   await Promise.all([load(), neighbour()])
   const seconds = (performance.now() - began) / 1000
   if (state.rows.created !== rows) throw new Error(`Not all rows loaded: ${JSON.stringify(state)}`)
-  await server.close()
-  await engine.close()
+  await close()
   await rm(blobs, { recursive: true })
   return { idle, peak: process.resourceUsage().maxRSS * 1024, seconds, slowestMs }
 }
