@@ -12,8 +12,8 @@ import {
   undo,
 } from '../../console/src/features/journeys/builder/model/history.ts'
 import { layOut } from '../../console/src/features/journeys/builder/model/layout.ts'
-import { allSteps, findStep } from '../../console/src/features/journeys/builder/model/tree.ts'
-import { LIMITS } from '../../console/src/features/journeys/builder/model/types.ts'
+import { allSteps, findStep } from '../../console/src/features/journeys/model/tree.ts'
+import { LIMITS } from '../../console/src/features/journeys/model/types.ts'
 import { LIMITS as SERVER_LIMITS, stepSchema } from '../../src/journeys/model/index.ts'
 
 const wait = (id) => ({ id, type: 'wait', for: '1h' })

@@ -1,4 +1,4 @@
-import { Button, Group, Select, TextInput } from '@mantine/core'
+import { Button, Group, TextInput } from '@mantine/core'
 import { useDebouncedCallback } from '@mantine/hooks'
 import { IconSearch, IconUsers } from '@tabler/icons-react'
 import { type ReactNode, useEffect, useRef } from 'react'
@@ -13,6 +13,7 @@ import {
 } from '../../ui/index.ts'
 import { NextStep } from '../journeys/next-step.tsx'
 import { useHotels } from '../properties/data.ts'
+import { HotelFilter } from '../properties/hotel-filter.tsx'
 import { accepts, type Guest, nameOf, useGuests } from './data.ts'
 import { t } from './texts/index.ts'
 
@@ -62,17 +63,7 @@ export default function GuestsView(): ReactNode {
           defaultValue={search}
           onChange={({ target }) => find(target.value)}
         />
-        <Select
-          flex="1 1 10rem"
-          maw="15rem"
-          aria-label={t('hotel')}
-          data={[
-            { value: '', label: t('allHotels') },
-            ...hotels.map(({ id, name }) => ({ value: id, label: name })),
-          ]}
-          value={property ?? ''}
-          onChange={(chosen) => setFilters({ property: chosen ?? '' })}
-        />
+        <HotelFilter flex="1 1 10rem" maw="15rem" />
       </Group>
       <Card flush>
         <PagedTable

@@ -1,4 +1,5 @@
-import { formatDate, type Schema, useGet } from '../../ui/index.ts'
+import { formatDate, type Schema } from '../../ui/index.ts'
+import { useProperties } from '../properties/data.ts'
 
 export type Import = Schema<'Import'>
 export type Preview = Schema<'ImportPreview'>
@@ -19,7 +20,7 @@ export interface Hotels {
 }
 
 export function useHotels(): Hotels {
-  const items = useGet('/properties', { query: { limit: 1000 } }).data?.items
+  const items = useProperties().data?.items
   return {
     options: (items ?? []).map(({ id, name }) => ({ value: id, label: name })),
     nameOf: (id) => items?.find((each) => each.id === id)?.name ?? id,

@@ -1,8 +1,8 @@
 import { Text } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { Card, type Column, DataTable, oneOf } from '../../ui/index.ts'
+import { STATUSES, worded } from '../journeys/words.ts'
 import { formatDay, type Preview, useHotels } from './data.ts'
-import { STATUSES } from './questions.tsx'
 import { t } from './texts/index.ts'
 
 type Row = Preview['rows'][number]
@@ -29,7 +29,7 @@ export function FirstRows({ preview }: { preview: Preview }): ReactNode {
   const { nameOf } = useHotels()
   const statusOf = ({ stay }: Row): ReactNode => {
     const status = oneOf(STATUSES, stay?.status)
-    return status && t(`stay.${status}`)
+    return status && worded('stay', status)
   }
   const columns: Column<Row>[] = [
     { header: t('line'), cell: ({ line }) => line },

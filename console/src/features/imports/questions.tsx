@@ -1,17 +1,9 @@
 import { NativeSelect, Radio, SimpleGrid, Stack } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { Card } from '../../ui/index.ts'
+import { STATUSES, worded } from '../journeys/words.ts'
 import { type Editing, formatDay, type Preview, useHotels } from './data.ts'
 import { t } from './texts/index.ts'
-
-export const STATUSES = [
-  'confirmed',
-  'pending',
-  'checked_in',
-  'checked_out',
-  'cancelled',
-  'no_show',
-] as const
 
 const MOST_WORDS = 30
 
@@ -77,7 +69,7 @@ export function HotelQuestion({ preview, settings, change }: Editing): ReactNode
 export function StatusQuestion({ preview, settings, change }: Editing): ReactNode {
   const words = unclear(preview.statuses, settings.statuses)
   if (words.length === 0) return null
-  const options = STATUSES.map((value) => ({ value, label: t(`stay.${value}`) }))
+  const options = STATUSES.map((value) => ({ value, label: worded('stay', value) }))
   return (
     <Card title={t('statusWords')} description={t('remembered')}>
       <Words

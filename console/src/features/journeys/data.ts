@@ -2,11 +2,9 @@ import type { UseQueryResult } from '@tanstack/react-query'
 import { type Api, type Query, type Reply, type Schema, useGet } from '../../ui/index.ts'
 import { WHOLE } from '../properties/data.ts'
 import { freeId, idFrom } from '../properties/names.ts'
+import type { Definition, Journey } from './model/types.ts'
 
-export type Journey = Schema<'Journey'>
 export type Summary = Schema<'JourneySummary'>
-export type Definition = Schema<'JourneyDefinition'>
-export type Step = Schema<'JourneyStep'>
 export type Clone = Schema<'JourneyClone'>
 export type Enrollment = Schema<'Enrollment'>
 export type Visit = Schema<'Visit'>

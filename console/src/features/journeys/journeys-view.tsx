@@ -14,6 +14,7 @@ import {
   useFilters,
 } from '../../ui/index.ts'
 import { inOrder, type Property, useHotels } from '../properties/data.ts'
+import { HotelFilter } from '../properties/hotel-filter.tsx'
 import { StateBadges } from './badges.tsx'
 import { type Summary, useJourneys } from './data.ts'
 import classes from './journeys.module.css'
@@ -56,15 +57,7 @@ export default function JourneysView(): ReactNode {
       <NextStep except={['journey']} />
       {first && (
         <Group gap="xs" mb="md" className={classes.filters}>
-          <Select
-            aria-label={t('hotel')}
-            data={[
-              { value: '', label: t('allHotels') },
-              ...hotels.map(({ id, name }) => ({ value: id, label: name })),
-            ]}
-            value={property ?? ''}
-            onChange={(chosen) => setFilters({ property: chosen ?? '' })}
-          />
+          <HotelFilter />
           <Select
             aria-label={t('stateLabel')}
             data={[

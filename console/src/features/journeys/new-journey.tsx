@@ -4,8 +4,9 @@ import { ActionDialog, fieldError, Loaded, useGet, useGo } from '../../ui/index.
 import { SearchSelect } from '../properties/basics.tsx'
 import type { Property } from '../properties/data.ts'
 import { languageName } from '../properties/places.ts'
-import { type Definition, newJourneyId } from './data.ts'
+import { newJourneyId } from './data.ts'
 import classes from './journeys.module.css'
+import type { Definition } from './model/types.ts'
 import { t } from './texts/index.ts'
 
 interface NewJourneyProps {

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import { TextLink } from '../../ui/index.ts'
-import { fieldLabel } from './builder/words.ts'
 import type { Outcome } from './data.ts'
 import { t } from './texts/index.ts'
+import { fieldLabel } from './words.ts'
 
 /** Why an event came to what it did, and the enrollment that it made or that absorbed it. */
 export function OutcomeReason({

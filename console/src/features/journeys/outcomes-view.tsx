@@ -12,14 +12,14 @@ import {
   usePaged,
 } from '../../ui/index.ts'
 import { OUTCOME_NAMES, OutcomeBadge } from './badges.tsx'
-import { dedupeText } from './builder/words.ts'
 import { CountFilter } from './count-filter.tsx'
-import { type Journey, useStats } from './data.ts'
+import { useStats } from './data.ts'
 import { Nobody } from './enrollments/nobody.tsx'
 import { JourneyFrame } from './frame.tsx'
+import type { Journey } from './model/types.ts'
 import { OutcomeReason } from './outcome-reason.tsx'
 import { t } from './texts/index.ts'
-import { worded } from './words.ts'
+import { dedupeText, worded } from './words.ts'
 
 export default function OutcomesView(): ReactNode {
   return <JourneyFrame tab="outcomes">{(journey) => <Outcomes journey={journey} />}</JourneyFrame>

@@ -57,7 +57,8 @@ export const zoneChoices = (current: string): Choice[] =>
   })
 
 export function languageName(tag: string): string {
-  const name = new Intl.DisplayNames(locale(), { type: 'language' }).of(tag) ?? tag
+  const names = new Intl.DisplayNames(locale(), { type: 'language' })
+  const name = names.of(tag.replaceAll('_', '-')) ?? tag
   return name.charAt(0).toUpperCase() + name.slice(1)
 }
 

@@ -3,8 +3,8 @@ import { type ReactNode, useState } from 'react'
 import { ActionDialog, fieldError, useFilters } from '../../ui/index.ts'
 import { useHotels } from '../imports/data.ts'
 import { FIELDS } from '../imports/mapping.tsx'
-import { STATUSES } from '../imports/questions.tsx'
 import { t as shared } from '../imports/texts/index.ts'
+import { STATUSES, worded } from '../journeys/words.ts'
 import { type Draft, draftOf, type Editing, idFor, type Source } from './data.ts'
 import { Access, Section, Setting, toBody, Words } from './sections.tsx'
 import { t } from './texts/index.ts'
@@ -119,7 +119,7 @@ function Fields(editing: Editing): ReactNode {
     value,
     label: shared(`dates.${value}`),
   }))
-  const statuses = STATUSES.map((value) => ({ value, label: shared(`stay.${value}`) }))
+  const statuses = STATUSES.map((value) => ({ value, label: worded('stay', value) }))
   return (
     <>
       <Section title={t('fields.title')}>

@@ -4,7 +4,6 @@ export const en = {
   search: 'Search by name, email or phone',
   guest: 'Guest',
   hotel: 'Hotel',
-  allHotels: 'All hotels',
   email: 'Email',
   phone: 'Phone',
   language: 'Language',

@@ -6,7 +6,6 @@ export const es: typeof en = {
   search: 'Buscar por nombre, correo o teléfono',
   guest: 'Huésped',
   hotel: 'Hotel',
-  allHotels: 'Todos los hoteles',
   email: 'Correo',
   phone: 'Teléfono',
   language: 'Idioma',

@@ -158,14 +158,6 @@ export const en = {
     total: 'Total',
     currency: 'Currency',
   },
-  stay: {
-    confirmed: 'Confirmed',
-    pending: 'Not confirmed',
-    checked_in: 'Checked in',
-    checked_out: 'Checked out',
-    cancelled: 'Cancelled',
-    no_show: 'No-show',
-  },
   cause: {
     missing_value: 'It is empty',
     unknown_property: 'The hotel is not known',

@@ -164,14 +164,6 @@ export const es: typeof en = {
     total: 'Importe',
     currency: 'Moneda',
   },
-  stay: {
-    confirmed: 'Confirmada',
-    pending: 'Sin confirmar',
-    checked_in: 'En el hotel',
-    checked_out: 'Finalizada',
-    cancelled: 'Cancelada',
-    no_show: 'No se presentó',
-  },
   cause: {
     missing_value: 'Está vacío',
     unknown_property: 'No se reconoce el hotel',

@@ -9,6 +9,7 @@ import {
   useGet,
   useParam,
 } from '../../../ui/index.ts'
+import type { Journey } from '../model/types.ts'
 import { t as shared } from '../texts/index.ts'
 import classes from './builder.module.css'
 import { Canvas } from './canvas/canvas.tsx'
@@ -17,7 +18,6 @@ import { useReview } from './data.ts'
 import { SaveTrouble } from './draft/save-state.tsx'
 import { useDraft } from './draft/use-draft.ts'
 import { Header } from './header.tsx'
-import type { Stored } from './model/types.ts'
 import { SidePanel } from './panels/side-panel.tsx'
 import { t } from './texts/index.ts'
 import { Toolbar } from './toolbar.tsx'
@@ -43,7 +43,7 @@ export default function BuilderView(): ReactNode {
   )
 }
 
-function Editor(props: { stored: Stored } & Pick<Builder, 'property' | 'variables'>): ReactNode {
+function Editor(props: { stored: Journey } & Pick<Builder, 'property' | 'variables'>): ReactNode {
   const { stored, property, variables } = props
   const { id } = stored
   const canEdit = useCan('admin')

@@ -1,9 +1,9 @@
 import { createContext, use } from 'react'
 import { v4 as uuid } from 'uuid'
 import { oneOf, type Schema, toast, useFilters } from '../../../ui/index.ts'
+import { type Definition, LIMITS, type Step } from '../model/types.ts'
 import type { Review } from './data.ts'
 import { isWithinLimits, type NewId } from './model/edits.ts'
-import { type Definition, LIMITS, type Step } from './model/types.ts'
 import { t } from './texts/index.ts'
 
 export interface Builder {

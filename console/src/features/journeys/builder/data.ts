@@ -2,7 +2,7 @@ import { useDebouncedValue } from '@mantine/hooks'
 import { keepPreviousData, type UseQueryResult, useQuery } from '@tanstack/react-query'
 import { createApi } from '../../../api/client.ts'
 import { type Body, type Reply, useTenant } from '../../../ui/index.ts'
-import type { Definition, Finding } from './model/types.ts'
+import type { Definition, Finding } from '../model/types.ts'
 
 type Question = `/journeys/{id}/${'check' | 'preview' | 'simulate'}`
 

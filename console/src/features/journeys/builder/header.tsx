@@ -4,15 +4,15 @@ import { type ReactNode, useState } from 'react'
 import { ActionDialog, Allowed, PageHeader } from '../../../ui/index.ts'
 import { StateBadges } from '../badges.tsx'
 import { JourneyMenu } from '../menu.tsx'
+import type { Journey } from '../model/types.ts'
 import { JourneyTabs } from '../tabs.tsx'
 import { t as shared } from '../texts/index.ts'
 import { useBuilder } from './context.ts'
 import type { Draft } from './draft/draft.ts'
-import type { Stored } from './model/types.ts'
 import { PublishDialog } from './panels/publish.tsx'
 import { t } from './texts/index.ts'
 
-export function Header({ stored, draft }: { stored: Stored; draft: Draft }): ReactNode {
+export function Header({ stored, draft }: { stored: Journey; draft: Draft }): ReactNode {
   const { id, journey, property, readOnly } = useBuilder()
   const [open, setOpen] = useState<'publish' | 'pause' | 'resume'>()
   const close = (): void => setOpen(undefined)
@@ -21,7 +21,7 @@ export function Header({ stored, draft }: { stored: Stored; draft: Draft }): Rea
     stored.draftDiffers || !draft.isSaved || draft.state.revision > stored.revision
   const toggle = state === 'paused' ? 'resume' : 'pause'
   const Sign = state === 'paused' ? IconPlayerPlay : IconPlayerPause
-  const about = [property.name, version !== null && t('versions.number', { version })]
+  const about = [property.name, version !== null && shared('versionNumber', { version })]
   return (
     <div>
       <PageHeader

@@ -10,7 +10,7 @@ import {
   IconWebhook,
 } from '@tabler/icons-react'
 import type { Look } from '../../../ui/index.ts'
-import type { Step } from './model/types.ts'
+import type { Step } from '../model/types.ts'
 
 export const LOOKS: Record<Step['type'] | 'trigger', Look> = {
   trigger: { tone: 'good', icon: IconBolt },

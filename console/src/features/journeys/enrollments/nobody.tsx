@@ -2,7 +2,7 @@ import { Button } from '@mantine/core'
 import { IconUsers } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { EmptyState, PlainLink } from '../../../ui/index.ts'
-import type { Journey } from '../data.ts'
+import type { Journey } from '../model/types.ts'
 import { t } from '../texts/index.ts'
 import { worded } from '../words.ts'
 

@@ -2,11 +2,11 @@ import { Box, Group, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { formatDate, TextLink, Time } from '../../../ui/index.ts'
 import { VisitBadge } from '../badges.tsx'
-import { findStep } from '../builder/model/tree.ts'
-import { pathLabel, stepLabel } from '../builder/words.ts'
-import { type Enrollment, type Step, useVersions, type Visit } from '../data.ts'
+import { type Enrollment, useVersions, type Visit } from '../data.ts'
+import { findStep } from '../model/tree.ts'
+import type { Step } from '../model/types.ts'
 import { t } from '../texts/index.ts'
-import { worded } from '../words.ts'
+import { pathLabel, stepLabel, worded } from '../words.ts'
 
 const TALLIED = ['sent', 'skipped', 'failed', 'in_doubt'] as const
 const COLOURS: Partial<Record<Visit['status'], string>> = {
@@ -42,7 +42,7 @@ function sentences({ status, reason, until, path, delivery }: Visit, step?: Step
     path && step && t('enrollment.path', { name: pathLabel(step, path) }),
     (status === 'failed' || status === 'in_doubt' || status === 'abandoned') &&
       t(`means.${status}`),
-    delivery && t('enrollment.delivery', { status: worded('value', delivery) }),
+    delivery && t('enrollment.delivery', { status: worded('delivery', delivery) }),
   ]
   return said.filter(Boolean).join(' ')
 }

@@ -1,17 +1,11 @@
 import type { Schema } from '../../../ui/index.ts'
-import { spanOf } from '../builder/model/duration.ts'
-import {
-  conditionsText,
-  dedupeText,
-  languageName,
-  spanText,
-  stepSummary,
-} from '../builder/words.ts'
-import type { Definition, Summary } from '../data.ts'
+import { languageName } from '../../properties/places.ts'
+import type { Summary } from '../data.ts'
+import { spanOf } from '../model/duration.ts'
+import type { Condition, Definition } from '../model/types.ts'
 import { t } from '../texts/index.ts'
-import { worded } from '../words.ts'
+import { conditionsText, dedupeText, spanText, stepSummary, worded } from '../words.ts'
 
-type Condition = Schema<'Condition'>
 type Branch = { name?: string; when?: Condition[]; percent?: number }
 
 const durationWords = (duration: string): string => spanText(spanOf(duration))

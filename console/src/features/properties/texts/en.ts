@@ -2,6 +2,7 @@ export const en = {
   title: 'Hotels',
   about: 'Each hotel has its own sender, time zone and journeys.',
   hotel: 'Hotel',
+  allHotels: 'All hotels',
   'new': 'Add a hotel',
   create: 'Create the hotel',
   created: '“{{name}}” was created.',

@@ -4,6 +4,7 @@ export const es: typeof en = {
   title: 'Hoteles',
   about: 'Cada hotel tiene su remitente, su zona horaria y sus recorridos.',
   hotel: 'Hotel',
+  allHotels: 'Todos los hoteles',
   'new': 'Añadir un hotel',
   create: 'Crear el hotel',
   created: 'Se ha creado «{{name}}».',

@@ -1,3 +1,12 @@
+import { useLanguage } from '../../../../ui/index.ts'
+import { findStep } from '../../model/tree.ts'
+import { stepTitle } from '../../words.ts'
+import { useBuilder, useSelection } from '../context.ts'
+import { IconButton } from '../forms/parts.tsx'
+import { layOut } from '../model/layout.ts'
+import { t } from '../texts/index.ts'
+import { EDGE_TYPES, flowOf, NODE_TYPES } from './flow.tsx'
+import { Moving } from './moving.ts'
 import '@xyflow/react/base.css'
 import { Button, Text } from '@mantine/core'
 import { useElementSize, useHotkeys } from '@mantine/hooks'
@@ -11,16 +20,7 @@ import {
   useMemo,
   useState,
 } from 'react'
-import { useLanguage } from '../../../../ui/index.ts'
-import { useBuilder, useSelection } from '../context.ts'
-import { IconButton } from '../forms/parts.tsx'
-import { layOut } from '../model/layout.ts'
-import { findStep } from '../model/tree.ts'
-import { t } from '../texts/index.ts'
-import { stepTitle } from '../words.ts'
 import classes from './canvas.module.css'
-import { EDGE_TYPES, flowOf, NODE_TYPES } from './flow.tsx'
-import { Moving } from './moving.ts'
 
 const MARGIN = 24
 /** Room for the "+" under a step, which is often what is wanted next. */

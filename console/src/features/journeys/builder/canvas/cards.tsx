@@ -2,13 +2,13 @@ import { Box, Text, UnstyledButton } from '@mantine/core'
 import { IconAlertCircle, IconAlertTriangle } from '@tabler/icons-react'
 import { type ReactNode, use } from 'react'
 import { Badge, formatNumber, type Look, Medallion } from '../../../../ui/index.ts'
-import { worded } from '../../words.ts'
+import { isMessage } from '../../model/tree.ts'
+import type { Finding, Step } from '../../model/types.ts'
+import { conditionsText, dedupeText, stepSummary, stepTitle, worded } from '../../words.ts'
 import { useBuilder, useSelection } from '../context.ts'
+import { findingText } from '../finding-text.ts'
 import { LOOKS } from '../looks.ts'
-import { isMessage } from '../model/tree.ts'
-import type { Finding, Step } from '../model/types.ts'
-import { t, term } from '../texts/index.ts'
-import { conditionsText, dedupeText, findingText, stepSummary, stepTitle } from '../words.ts'
+import { t } from '../texts/index.ts'
 import classes from './canvas.module.css'
 import { Moving } from './moving.ts'
 import { StepMenu } from './step-menu.tsx'
@@ -72,7 +72,7 @@ function Card(props: CardProps): ReactNode {
         <dl className={classes.counts}>
           {Object.entries(counts).map(([name, count]) => (
             <div key={name} data-tone={count > 0 ? ALARMS[name] : undefined}>
-              <dt>{term('count', name)}</dt>
+              <dt>{worded('count', name)}</dt>
               <dd>{formatNumber(count, { notation: count < 10_000 ? 'standard' : 'compact' })}</dd>
             </div>
           ))}

@@ -1,13 +1,14 @@
 import { Menu, Text, UnstyledButton } from '@mantine/core'
 import { IconArrowDown, IconPlus } from '@tabler/icons-react'
 import { type ReactNode, use } from 'react'
+import { findStep, type Slot } from '../../model/tree.ts'
+import type { Step } from '../../model/types.ts'
+import { t as shared } from '../../texts/index.ts'
+import { pathLabel, stepLabel } from '../../words.ts'
 import { newId, useBuilder, useSelection, useSetSteps } from '../context.ts'
 import { LOOKS } from '../looks.ts'
 import { blankStep, canMove, insertStep, moveStep, STEP_TYPES } from '../model/edits.ts'
-import { findStep, type Slot } from '../model/tree.ts'
-import type { Step } from '../model/types.ts'
-import { t, typeName } from '../texts/index.ts'
-import { pathLabel, stepLabel } from '../words.ts'
+import { t } from '../texts/index.ts'
 import classes from './canvas.module.css'
 import { Moving } from './moving.ts'
 
@@ -63,7 +64,7 @@ export function SlotButton({ slot, after }: { slot: Slot; after?: Step }): React
               onClick={() => add(type)}
             >
               <Text size="sm" fw={500}>
-                {typeName(type)}
+                {shared(`type.${type}`)}
               </Text>
               <Text size="xs" c="dimmed">
                 {t(`typeMeans.${type}`)}

@@ -1,7 +1,7 @@
 import { Problem } from '../../../../api/problem.ts'
+import type { Definition, Journey } from '../../model/types.ts'
 import { isSame } from '../model/changes.ts'
 import { type History, record, redo, startHistory, undo } from '../model/history.ts'
-import type { Definition, Stored } from '../model/types.ts'
 
 /** Work that the server does not have yet, and the revision that it was made from. */
 export interface Unsaved {
@@ -10,8 +10,8 @@ export interface Unsaved {
 }
 
 export interface DraftPorts {
-  save: (unsaved: Unsaved) => Promise<Stored>
-  read: () => Promise<Stored>
+  save: (unsaved: Unsaved) => Promise<Journey>
+  read: () => Promise<Journey>
   /** Keeps unsaved work through a reload, or forgets it. */
   keep: (unsaved: Unsaved | undefined) => void
 }
@@ -22,7 +22,7 @@ export interface DraftState {
   revision: number
   error?: Error
   /** What somebody else saved while there was unsaved work here. Saving waits for a choice. */
-  theirs?: Stored
+  theirs?: Journey
 }
 
 const PAUSE_MS = 600
@@ -38,7 +38,7 @@ export class Draft {
   /** Sent with no answer, so any of them may be what the server now has. */
   #unanswered: Definition[] = []
 
-  constructor(stored: Stored, ports: DraftPorts, kept?: Unsaved) {
+  constructor(stored: Journey, ports: DraftPorts, kept?: Unsaved) {
     this.#ports = ports
     const { draft, revision } = stored
     this.state = { history: startHistory(draft), saved: draft, revision }
@@ -69,7 +69,7 @@ export class Draft {
   redo = (): void => this.#change({ history: redo(this.state.history) })
 
   /** Takes in what the server has. Returns true if that replaced what was shown. */
-  receive(stored: Stored): boolean {
+  receive(stored: Journey): boolean {
     const { draft, revision } = stored
     const { history, theirs } = this.state
     if (this.#saving || revision <= (theirs ?? this.state).revision) return false
@@ -109,7 +109,7 @@ export class Draft {
   async #save(): Promise<void> {
     const { history, revision } = this.state
     const journey = history.present
-    let newer: Stored | undefined
+    let newer: Journey | undefined
     this.#saving = this.#ports
       .save({ journey, revision })
       .then((stored) => {

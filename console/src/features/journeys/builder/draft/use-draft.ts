@@ -3,11 +3,11 @@ import { useEffect, useState, useSyncExternalStore } from 'react'
 import { refresh } from '../../../../api/cache.ts'
 import { createApi } from '../../../../api/client.ts'
 import { toast, useTenant } from '../../../../ui/index.ts'
-import type { Stored } from '../model/types.ts'
+import type { Journey } from '../../model/types.ts'
 import { t } from '../texts/index.ts'
 import { Draft, type DraftPorts, type Unsaved } from './draft.ts'
 
-function open(tenant: string, stored: Stored, canEdit: boolean): Draft {
+function open(tenant: string, stored: Journey, canEdit: boolean): Draft {
   const api = createApi(tenant)
   const path = { id: stored.id }
   const key = `certeza-draft ${tenant} ${stored.id}`
@@ -31,7 +31,7 @@ function open(tenant: string, stored: Stored, canEdit: boolean): Draft {
   return new Draft(stored, ports, canEdit ? readSessionStorageValue<Unsaved>({ key }) : undefined)
 }
 
-export function useDraft(stored: Stored, canEdit: boolean): Draft {
+export function useDraft(stored: Journey, canEdit: boolean): Draft {
   const tenant = useTenant()
   const [draft] = useState(() => open(tenant, stored, canEdit))
   useSyncExternalStore(draft.subscribe, () => draft.state)

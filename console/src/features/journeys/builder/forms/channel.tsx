@@ -1,7 +1,7 @@
 import { NativeSelect } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { useGet } from '../../../../ui/index.ts'
-import type { MessageStep } from '../model/types.ts'
+import type { MessageStep } from '../../model/types.ts'
 import { t } from '../texts/index.ts'
 import { Findings } from './parts.tsx'
 

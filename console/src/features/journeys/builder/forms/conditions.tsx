@@ -1,11 +1,12 @@
 import { Box, Group, NativeSelect, Stack, TextInput } from '@mantine/core'
 import { IconX } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
+import { type Condition, LIMITS } from '../../model/types.ts'
+import { t as shared } from '../../texts/index.ts'
+import { fieldLabel } from '../../words.ts'
 import classes from '../builder.module.css'
 import { useBuilder } from '../context.ts'
-import { type Condition, LIMITS } from '../model/types.ts'
 import { t } from '../texts/index.ts'
-import { fieldLabel } from '../words.ts'
 import { AddButton, type At, Findings, IconButton, useErrorAt } from './parts.tsx'
 import { type FieldType, useFieldType, ValueField } from './value-field.tsx'
 
@@ -60,7 +61,7 @@ function Row(props: {
   }))
   const isDate = type === 'date' || type === 'time'
   const opLabel = (each: Op): string =>
-    isDate && ORDER.includes(each) ? t(`dateOp.${each as 'gt'}`) : t(`op.${each}`)
+    isDate && ORDER.includes(each) ? t(`dateOp.${each as 'gt'}`) : shared(`op.${each}`)
   return (
     <Stack gap={6} flex={1} miw={0}>
       <NativeSelect

@@ -1,10 +1,11 @@
 import { Divider, Group, Stack, TextInput } from '@mantine/core'
 import { IconArrowUp, IconTrash } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
-import { allSteps } from '../model/tree.ts'
-import { LIMITS, type Step, type StepOf } from '../model/types.ts'
+import { allSteps } from '../../model/tree.ts'
+import { LIMITS, type Step, type StepOf } from '../../model/types.ts'
+import { t as shared } from '../../texts/index.ts'
+import { letterOf } from '../../words.ts'
 import { t } from '../texts/index.ts'
-import { letterOf } from '../words.ts'
 import { Conditions } from './conditions.tsx'
 import { NumberField } from './inputs.tsx'
 import { AddButton, Editable, Findings, type FormProps, Hint, IconButton } from './parts.tsx'
@@ -27,7 +28,7 @@ function Paths<Branch extends { name?: string; steps: Step[] }>(
     <Editable>
       <Hint>{props.about}</Hint>
       {branches.map((branch, index) => {
-        const title = t('fork.path', { letter: letterOf(index) })
+        const title = shared('phrase.path', { letter: letterOf(index) })
         const change = (fields: object): void =>
           onChange(branches.with(index, { ...branch, ...fields }))
         const others = branches.toSpliced(index, 1)

@@ -1,11 +1,11 @@
 import { Group, NativeSelect, NumberInput, type NumberInputProps, TextInput } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
 import { formatNumber } from '../../../../ui/index.ts'
-import { worded } from '../../words.ts'
-import { type Span, UNIT_MS, type Unit } from '../model/duration.ts'
-import { LIMITS } from '../model/types.ts'
-import { EVENTS, t } from '../texts/index.ts'
-import { languageName } from '../words.ts'
+import { languageName } from '../../../properties/places.ts'
+import { type Span, UNIT_MS, type Unit } from '../../model/duration.ts'
+import { LIMITS } from '../../model/types.ts'
+import { EVENTS, worded } from '../../words.ts'
+import { t } from '../texts/index.ts'
 import { type At, Findings, useErrorAt } from './parts.tsx'
 
 export const decimalSeparator = (): string => formatNumber(1.5).charAt(1)

@@ -1,7 +1,7 @@
 import { Box, Group } from '@mantine/core'
 import { IconX } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
-import { LIMITS, type StepOf } from '../model/types.ts'
+import { LIMITS, type StepOf } from '../../model/types.ts'
 import { t } from '../texts/index.ts'
 import { AddButton, Hint, IconButton } from './parts.tsx'
 import { TemplateField } from './template-field.tsx'

@@ -1,11 +1,12 @@
 import { Button, Divider, Group, Menu, Tabs } from '@mantine/core'
 import { IconAlertCircle, IconPlus } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
+import { languageName } from '../../../properties/places.ts'
+import { LIMITS } from '../../model/types.ts'
+import { t as shared } from '../../texts/index.ts'
 import { useBuilder } from '../context.ts'
-import { LIMITS } from '../model/types.ts'
 import { Preview } from '../panels/preview.tsx'
 import { t } from '../texts/index.ts'
-import { languageName } from '../words.ts'
 import { ChannelField } from './channel.tsx'
 import { languageOptions } from './inputs.tsx'
 import { type GuestStep, MessageText, type Wording, wordingOf } from './message-text.tsx'
@@ -116,7 +117,7 @@ export function MessageForm({ step, set }: FormProps<GuestStep>): ReactNode {
           value={step.purpose ?? 'transactional'}
           options={(['transactional', 'marketing'] as const).map((value) => ({
             value,
-            label: t(`message.${value}`),
+            label: shared(`value.${value}`),
             description: t(`message.${value}Means`),
           }))}
           onChange={(purpose) => set({ purpose: purpose === 'marketing' ? purpose : undefined })}

@@ -2,10 +2,10 @@ import { ActionIcon, Button, Radio, Stack, Text, Title, Tooltip } from '@mantine
 import { type Icon, IconPlus } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { Notice } from '../../../../ui/index.ts'
+import type { Finding, Step } from '../../model/types.ts'
 import classes from '../builder.module.css'
 import { useBuilder } from '../context.ts'
-import type { Finding, Step } from '../model/types.ts'
-import { findingText } from '../words.ts'
+import { findingText } from '../finding-text.ts'
 
 export interface FormProps<Of extends Step> {
   step: Of

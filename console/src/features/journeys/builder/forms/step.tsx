@@ -1,10 +1,11 @@
 import { Text, TextInput } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { Facts, formatNumber } from '../../../../ui/index.ts'
+import { LIMITS, type Step } from '../../model/types.ts'
+import { worded } from '../../words.ts'
 import { useBuilder } from '../context.ts'
 import { replaceStep } from '../model/edits.ts'
-import { LIMITS, type Step } from '../model/types.ts'
-import { t, term } from '../texts/index.ts'
+import { t } from '../texts/index.ts'
 import { BranchForm, SplitForm } from './forks.tsx'
 import { MessageForm } from './message.tsx'
 import { Editable, type FormProps, Section } from './parts.tsx'
@@ -51,7 +52,7 @@ export function StepForm({ step }: { step: Step }): ReactNode {
         <Section title={t('whySkipped')}>
           <Facts
             facts={skips.map(([reason, count]) => ({
-              label: term('reason', reason),
+              label: worded('reason', reason),
               value: <Text inherit>{formatNumber(count)}</Text>,
             }))}
           />

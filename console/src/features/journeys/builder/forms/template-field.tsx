@@ -2,9 +2,9 @@ import { Box, Button, Group, Input, Menu, Textarea } from '@mantine/core'
 import { IconBold, IconBraces, IconItalic, IconLink, IconList } from '@tabler/icons-react'
 import { Fragment, type ReactNode, useId, useRef } from 'react'
 import { flushSync } from 'react-dom'
+import { fieldLabel } from '../../words.ts'
 import { useBuilder } from '../context.ts'
 import { t } from '../texts/index.ts'
-import { fieldLabel } from '../words.ts'
 import { type At, Findings, IconButton, useErrorAt } from './parts.tsx'
 
 const GROUPS = ['guest', 'reservation', 'property', 'event'] as const

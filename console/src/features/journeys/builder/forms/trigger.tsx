@@ -1,10 +1,11 @@
 import { Divider } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
+import { hoursOf, type Span, spanOfHours } from '../../model/duration.ts'
+import type { Dedupe, Definition } from '../../model/types.ts'
+import { t as shared } from '../../texts/index.ts'
+import { type DedupeMode, modeOf } from '../../words.ts'
 import { useBuilder } from '../context.ts'
-import { hoursOf, type Span, spanOfHours } from '../model/duration.ts'
-import type { Dedupe, Definition } from '../model/types.ts'
 import { t } from '../texts/index.ts'
-import { type DedupeMode, modeOf } from '../words.ts'
 import { Conditions } from './conditions.tsx'
 import { EventField, SpanField } from './inputs.tsx'
 import { Choice, Editable, Findings, Section } from './parts.tsx'
@@ -54,8 +55,8 @@ export function TriggerForm(): ReactNode {
           value={mode}
           options={modes.map((value) => ({
             value,
-            label: t(`dedupe.${value}.label`),
-            description: t(`dedupe.${value}.fails`),
+            label: shared(`dedupe.${value}`),
+            description: t(`dedupe.fails.${value}`),
           }))}
           onChange={(next) => set({ dedupe: RULES[next](hours) })}
         />

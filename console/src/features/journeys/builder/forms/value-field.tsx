@@ -1,10 +1,11 @@
 import { MultiSelect, NativeSelect, NumberInput, TagsInput, TextInput } from '@mantine/core'
 import type { ReactNode } from 'react'
 import type { Schema } from '../../../../ui/index.ts'
-import { worded } from '../../words.ts'
+import type { Condition } from '../../model/types.ts'
+import { t as shared } from '../../texts/index.ts'
+import { STATUSES, worded } from '../../words.ts'
 import { useBuilder } from '../context.ts'
-import type { Condition } from '../model/types.ts'
-import { STATUSES, t } from '../texts/index.ts'
+import { t } from '../texts/index.ts'
 import { decimalSeparator, languageOptions } from './inputs.tsx'
 
 export type FieldType = Schema<'TemplateVariable'>['type']
@@ -63,8 +64,8 @@ export function ValueField({ field, many, value, onChange, ...input }: ValueFiel
         {...input}
         data={[
           blank,
-          { value: 'true', label: t('condition.yes') },
-          { value: 'false', label: t('condition.no') },
+          { value: 'true', label: shared('phrase.yes') },
+          { value: 'false', label: shared('phrase.no') },
         ]}
         value={text}
         onChange={({ target }) => onChange(target.value ? target.value === 'true' : undefined)}

@@ -1,8 +1,9 @@
 import { Group, NativeSelect, TextInput } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
+import { durationOf, spanOf } from '../../model/duration.ts'
+import { LIMITS, type StepOf } from '../../model/types.ts'
+import { t as shared } from '../../texts/index.ts'
 import { useBuilder } from '../context.ts'
-import { durationOf, spanOf } from '../model/duration.ts'
-import { LIMITS, type StepOf } from '../model/types.ts'
 import { t } from '../texts/index.ts'
 import { Conditions } from './conditions.tsx'
 import { EventField, NumberField, SpanField } from './inputs.tsx'
@@ -22,8 +23,8 @@ function UntilFields(props: { until: Until; onChange: (until: Until) => void }):
       <NativeSelect
         label={t('wait.date')}
         data={[
-          { value: 'reservation.arrival', label: t('field.reservation_arrival') },
-          { value: 'reservation.departure', label: t('field.reservation_departure') },
+          { value: 'reservation.arrival', label: shared('field.reservation_arrival') },
+          { value: 'reservation.departure', label: shared('field.reservation_departure') },
         ]}
         value={until.date}
         onChange={({ target }) => onChange({ ...until, date: target.value as Until['date'] })}

@@ -1,5 +1,5 @@
-import { allSteps, mapPaths, placeOf } from './tree.ts'
-import type { Definition, Step } from './types.ts'
+import { allSteps, mapPaths, placeOf } from '../../model/tree.ts'
+import type { Definition, Step } from '../../model/types.ts'
 
 export type Change =
   | { kind: 'name' | 'trigger' | 'dedupe' | 'settings'; step?: undefined }

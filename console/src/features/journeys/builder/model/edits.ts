@@ -1,5 +1,5 @@
-import { allSteps, depthOf, findStep, mapPaths, placeOf, type Slot } from './tree.ts'
-import { LIMITS, type Step, type StepOf } from './types.ts'
+import { allSteps, depthOf, findStep, mapPaths, placeOf, type Slot } from '../../model/tree.ts'
+import { LIMITS, type Step, type StepOf } from '../../model/types.ts'
 
 export type NewId = (type: Step['type']) => string
 

@@ -1,5 +1,5 @@
-import { pathsOf, type Slot } from './tree.ts'
-import type { Step } from './types.ts'
+import { pathsOf, type Slot } from '../../model/tree.ts'
+import type { Step } from '../../model/types.ts'
 
 export type Part =
   | { kind: 'trigger' | 'end' }

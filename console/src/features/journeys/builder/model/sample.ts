@@ -1,5 +1,5 @@
-import { allSteps } from './tree.ts'
-import type { Condition, Definition } from './types.ts'
+import { allSteps } from '../../model/tree.ts'
+import type { Condition, Definition } from '../../model/types.ts'
 
 /** What the simulation's form holds, by field: `{ 'guest.firstName': 'Ana' }`. */
 export type Answers = Record<string, Condition['value']>

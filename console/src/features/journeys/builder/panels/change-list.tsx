@@ -1,10 +1,9 @@
 import { List } from '@mantine/core'
 import type { ReactNode } from 'react'
-import { worded } from '../../words.ts'
+import type { Definition } from '../../model/types.ts'
+import { dedupeText, stepLabel, worded } from '../../words.ts'
 import { changesBetween } from '../model/changes.ts'
-import type { Definition } from '../model/types.ts'
 import { t } from '../texts/index.ts'
-import { dedupeText, stepLabel } from '../words.ts'
 
 export function ChangeList({ before, after }: Record<'before' | 'after', Definition>): ReactNode {
   const { event, dedupe } = after.trigger

@@ -12,11 +12,11 @@ import {
   ProblemNotice,
   type Reply,
 } from '../../../../ui/index.ts'
+import type { Definition, MessageStep } from '../../model/types.ts'
 import classes from '../builder.module.css'
 import { useBuilder } from '../context.ts'
 import { useAnswer } from '../data.ts'
 import { Hint } from '../forms/parts.tsx'
-import type { Definition, MessageStep } from '../model/types.ts'
 import { t } from '../texts/index.ts'
 import { Letter } from './letter.tsx'
 

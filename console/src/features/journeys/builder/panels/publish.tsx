@@ -1,20 +1,19 @@
 import { Text } from '@mantine/core'
 import { type ReactNode, useEffect } from 'react'
 import { ActionDialog, Loading, Notice, ProblemNotice } from '../../../../ui/index.ts'
-import { worded } from '../../words.ts'
+import { allSteps, isMessage } from '../../model/tree.ts'
+import type { Journey } from '../../model/types.ts'
+import { dedupeText, worded } from '../../words.ts'
 import { useBuilder } from '../context.ts'
 import type { Draft } from '../draft/draft.ts'
 import { SaveTrouble } from '../draft/save-state.tsx'
 import { Section } from '../forms/parts.tsx'
-import { allSteps, isMessage } from '../model/tree.ts'
-import type { Stored } from '../model/types.ts'
 import { t } from '../texts/index.ts'
-import { dedupeText } from '../words.ts'
 import { ChangeList } from './change-list.tsx'
 import { FindingList } from './review.tsx'
 
 export function PublishDialog(props: {
-  stored: Stored
+  stored: Journey
   draft: Draft
   onClose: () => void
 }): ReactNode {

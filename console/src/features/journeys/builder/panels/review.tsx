@@ -1,13 +1,14 @@
 import { Stack, Text, UnstyledButton } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { Loading, Notice, ProblemNotice } from '../../../../ui/index.ts'
+import { findStep } from '../../model/tree.ts'
+import type { Finding } from '../../model/types.ts'
+import { stepLabel } from '../../words.ts'
 import classes from '../builder.module.css'
 import { type Selection, useBuilder, useSelection } from '../context.ts'
+import { findingText } from '../finding-text.ts'
 import { Section } from '../forms/parts.tsx'
-import { findStep } from '../model/tree.ts'
-import type { Finding } from '../model/types.ts'
 import { t } from '../texts/index.ts'
-import { findingText, stepLabel } from '../words.ts'
 
 function sourceOf({ stepId, field }: Finding): Selection {
   if (stepId) return { step: stepId }

@@ -3,6 +3,8 @@ import { useMediaQuery } from '@mantine/hooks'
 import { IconX } from '@tabler/icons-react'
 import { type ReactNode, useEffect, useRef } from 'react'
 import { common, Medallion } from '../../../../ui/index.ts'
+import { findStep } from '../../model/tree.ts'
+import { t as shared } from '../../texts/index.ts'
 import classes from '../builder.module.css'
 import { useBuilder, useSelection } from '../context.ts'
 import type { Draft } from '../draft/draft.ts'
@@ -12,8 +14,7 @@ import { SettingsForm } from '../forms/settings.tsx'
 import { StepForm } from '../forms/step.tsx'
 import { TriggerForm } from '../forms/trigger.tsx'
 import { LOOKS } from '../looks.ts'
-import { findStep } from '../model/tree.ts'
-import { t, typeName } from '../texts/index.ts'
+import { t } from '../texts/index.ts'
 import { ReviewPanel } from './review.tsx'
 import { SimulatePanel } from './simulate.tsx'
 import { VersionsPanel, type ViewVersion } from './versions.tsx'
@@ -36,7 +37,7 @@ export function SidePanel({ draft, onView }: { draft: Draft; onView: ViewVersion
   const shown = step ? `step ${step.id}` : selected.panel
   const panel = selected.panel ?? 'review'
   const Panel = PANELS[panel]
-  const title = step ? typeName(step.type) : t(`panel.${panel}`)
+  const title = step ? shared(`type.${step.type}`) : t(`panel.${panel}`)
 
   useEffect(() => {
     if (!shown) return

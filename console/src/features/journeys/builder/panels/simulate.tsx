@@ -2,14 +2,14 @@ import { Button, Divider, NativeSelect, SimpleGrid, Text, TextInput } from '@man
 import { type ReactNode, useState } from 'react'
 import { Temporal } from 'temporal-polyfill'
 import { fieldError, Loaded } from '../../../../ui/index.ts'
+import { allSteps, pathsOf } from '../../model/tree.ts'
+import { fieldLabel, pathLabel, stepLabel } from '../../words.ts'
 import { useBuilder } from '../context.ts'
 import { useAnswer } from '../data.ts'
 import { Section } from '../forms/parts.tsx'
 import { ValueField } from '../forms/value-field.tsx'
 import { type Answers, decidingFields, sampleOf, usualAnswers } from '../model/sample.ts'
-import { allSteps, pathsOf } from '../model/tree.ts'
 import { t } from '../texts/index.ts'
-import { fieldLabel, pathLabel, stepLabel } from '../words.ts'
 import { Simulation } from './simulation.tsx'
 
 /** How many of the usual answers are asked for before "More details". */

@@ -9,12 +9,11 @@ import {
   Notice,
   type Schema,
 } from '../../../../ui/index.ts'
-import { worded } from '../../words.ts'
+import { findStep } from '../../model/tree.ts'
+import { fieldLabel, pathLabel, stepLabel, stepTitle, worded } from '../../words.ts'
 import { useBuilder } from '../context.ts'
 import { LOOKS } from '../looks.ts'
-import { findStep } from '../model/tree.ts'
-import { t, term } from '../texts/index.ts'
-import { fieldLabel, pathLabel, stepLabel, stepTitle } from '../words.ts'
+import { t } from '../texts/index.ts'
 import { Letter } from './letter.tsx'
 
 const OUTCOMES: Record<string, Look> = {
@@ -56,7 +55,7 @@ function Entry({ item }: { item: Schema<'SimulatedStep'> }): ReactNode {
     <Row look={LOOKS[step.type]} at={outcome === 'waited' ? undefined : at} title={title}>
       {look && (
         <Group gap="xs">
-          <Badge {...look}>{term('outcome', outcome)}</Badge>
+          <Badge {...look}>{worded('simulated', outcome)}</Badge>
           {message && (
             <Anchor
               component="button"
@@ -69,7 +68,7 @@ function Entry({ item }: { item: Schema<'SimulatedStep'> }): ReactNode {
           )}
         </Group>
       )}
-      {reason && <Text size="sm">{term('reason', reason)}</Text>}
+      {reason && <Text size="sm">{worded('reason', reason)}</Text>}
       {path && <Text size="sm">{t('simulate.takes', { path: pathLabel(step, path) })}</Text>}
       {isOpen && message && (
         <Box mt={4}>
@@ -86,7 +85,7 @@ export function Simulation({ simulation }: { simulation: Schema<'JourneySimulati
   if (outcome === 'filtered') {
     return (
       <Notice tone="warn" title={t('simulate.filtered')}>
-        {field ? t('simulate.unmet', { field: fieldLabel(field) }) : term('reason', reason)}
+        {field ? t('simulate.unmet', { field: fieldLabel(field) }) : worded('reason', reason)}
       </Notice>
     )
   }

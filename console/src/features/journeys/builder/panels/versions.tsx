@@ -2,6 +2,7 @@ import { Button, Group, Text, Title } from '@mantine/core'
 import { IconHistory } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { EmptyState, Loaded, Pager, type Schema, Time, usePaged } from '../../../../ui/index.ts'
+import { t as shared } from '../../texts/index.ts'
 import classes from '../builder.module.css'
 import { useBuilder } from '../context.ts'
 import { t } from '../texts/index.ts'
@@ -28,7 +29,7 @@ export function VersionsPanel({ onView }: { onView: ViewVersion }): ReactNode {
               <div key={version} className={classes.box}>
                 <Group justify="space-between" align="flex-start" wrap="nowrap">
                   <div>
-                    <Title order={3}>{t('versions.number', { version })}</Title>
+                    <Title order={3}>{shared('versionNumber', { version })}</Title>
                     <Text size="xs" c="dimmed">
                       <Time at={createdAt} />
                       {by && ` · ${by}`}

@@ -1,4 +1,7 @@
+import { findingsEn } from './findings-en.ts'
+
 export const en = {
+  finding: findingsEn,
   undo: 'Undo',
   redo: 'Redo',
   done: 'Done',
@@ -7,6 +10,39 @@ export const en = {
   stepName: 'Step name',
   stepNameMeans: 'Optional. Guests do not see it',
   whySkipped: 'Why it was skipped',
+  typeMeans: {
+    email: 'Write to the guest, or to staff',
+    sms: 'Send a text message',
+    whatsapp: 'Send an approved template',
+    webhook: 'Tell another system',
+    wait: 'For a while, or until a day of the stay',
+    waitForEvent: 'Until something happens, or does not',
+    branch: 'Different steps for different guests',
+    split: 'Share guests out at random',
+  },
+  group: {
+    guest: 'Guest',
+    reservation: 'Reservation',
+    property: 'Hotel',
+    event: 'Event',
+  },
+  custom: {
+    guest: 'Another field of the guest…',
+    reservation: 'Another field of the reservation…',
+    event: 'Another field of the event…',
+  },
+  dateOp: {
+    gt: 'is after',
+    gte: 'is on or after',
+    lt: 'is before',
+    lte: 'is on or before',
+  },
+  unit: {
+    s: 'seconds',
+    m: 'minutes',
+    h: 'hours',
+    d: 'days',
+  },
   panel: {
     trigger: 'Trigger',
     settings: 'Settings',
@@ -83,8 +119,6 @@ export const en = {
     name: 'Its name in your hotel system',
     needsName: 'Write the field’s name.',
     several: 'Press Enter after each',
-    yes: 'yes',
-    no: 'no',
   },
   trigger: {
     starts: 'Start: {{event}}',
@@ -97,26 +131,12 @@ export const en = {
       'Hotel systems often report the same thing twice. Each rule can be wrong in its own way.',
     rule: 'Enroll',
     period: 'Within',
-    summary: '{{mode}} in {{span}}',
-    guest: {
-      label: 'Once per guest',
-      fails: 'A guest’s second real booking within the period gets nothing.',
-    },
-    guestId: {
-      label: 'Once per guest id',
-      fails: 'A guest who comes again under a new id is enrolled twice.',
-    },
-    reservation: {
-      label: 'Once per reservation',
-      fails: 'A stay that is sent again under a new reservation number is enrolled twice.',
-    },
-    journey: {
-      label: 'Once in all',
-      fails: 'Only the first guest in the period is enrolled. It suits a notice to staff.',
-    },
-    none: {
-      label: 'Every time',
-      fails: 'The messages go out again whenever it is reported again.',
+    fails: {
+      guest: 'A guest’s second real booking within the period gets nothing.',
+      guestId: 'A guest who comes again under a new id is enrolled twice.',
+      reservation: 'A stay that is sent again under a new reservation number is enrolled twice.',
+      journey: 'Only the first guest in the period is enrolled. It suits a notice to staff.',
+      none: 'The messages go out again whenever it is reported again.',
     },
   },
   settings: {
@@ -159,9 +179,7 @@ export const en = {
     removeLanguage: 'Remove this translation',
     hasErrors: 'Has errors',
     purpose: 'Purpose',
-    transactional: 'About the stay',
     transactionalMeans: 'Goes to every guest who has not refused such messages.',
-    marketing: 'Marketing',
     marketingMeans: 'Goes only to guests who have consented, with a link to unsubscribe.',
     to: 'Send to staff instead',
     toMeans: 'An email address. Leave it empty to write to the guest.',
@@ -195,17 +213,9 @@ export const en = {
     ifPast: 'If that moment has already passed',
     continue: 'Go on at once',
     skip: 'Skip the next message',
-    arrival: 'arrival',
-    departure: 'departure',
-    untilDay: 'Until the day of {{day}}, at {{time}}',
-    untilBefore_one: 'Until the day before {{day}}, at {{time}}',
-    untilBefore_other: 'Until {{count}} days before {{day}}, at {{time}}',
-    untilAfter_one: 'Until the day after {{day}}, at {{time}}',
-    untilAfter_other: 'Until {{count}} days after {{day}}, at {{time}}',
   },
   waitForEvent: {
     means: 'The guest takes one path if it happens in time, and the other if it does not.',
-    summary: '{{event}}, for up to {{span}}',
     timeout: 'Wait at most',
     filterMeans: 'The event counts only if every condition holds.',
   },
@@ -213,7 +223,6 @@ export const en = {
     branchMeans:
       'A guest takes the first path whose conditions all hold, or else “Everyone else”. The paths then rejoin.',
     splitMeans: 'Each guest takes one path at random. The paths then rejoin.',
-    path: 'Path {{letter}}',
     name: 'Name (optional)',
     share: 'Share of guests',
     add: 'Add a path',
@@ -284,7 +293,6 @@ export const en = {
     none: 'Nothing that a guest would notice',
   },
   versions: {
-    number: 'Version {{version}}',
     view: 'View',
     viewNumber: 'View version {{version}}',
     viewing: 'You are looking at version {{version}}, as it was published.',

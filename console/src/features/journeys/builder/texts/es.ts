@@ -1,6 +1,8 @@
 import type { en } from './en.ts'
+import { findingsEs } from './findings-es.ts'
 
 export const es: typeof en = {
+  finding: findingsEs,
   undo: 'Deshacer',
   redo: 'Rehacer',
   done: 'Listo',
@@ -9,6 +11,39 @@ export const es: typeof en = {
   stepName: 'Nombre del paso',
   stepNameMeans: 'Opcional. El huésped no lo ve',
   whySkipped: 'Por qué se omitió',
+  typeMeans: {
+    email: 'Escribe al huésped o al personal',
+    sms: 'Envía un mensaje de texto',
+    whatsapp: 'Envía una plantilla aprobada',
+    webhook: 'Avisa a otro sistema',
+    wait: 'Un tiempo, o hasta un día de la estancia',
+    waitForEvent: 'Hasta que ocurra algo, o no ocurra',
+    branch: 'Pasos distintos según el huésped',
+    split: 'Reparte a los huéspedes al azar',
+  },
+  group: {
+    guest: 'Huésped',
+    reservation: 'Reserva',
+    property: 'Hotel',
+    event: 'Evento',
+  },
+  custom: {
+    guest: 'Otro dato del huésped…',
+    reservation: 'Otro dato de la reserva…',
+    event: 'Otro dato del evento…',
+  },
+  dateOp: {
+    gt: 'es después de',
+    gte: 'es desde',
+    lt: 'es antes de',
+    lte: 'es hasta',
+  },
+  unit: {
+    s: 'segundos',
+    m: 'minutos',
+    h: 'horas',
+    d: 'días',
+  },
   panel: {
     trigger: 'Disparador',
     settings: 'Ajustes',
@@ -86,8 +121,6 @@ export const es: typeof en = {
     name: 'Su nombre en el sistema del hotel',
     needsName: 'Escribe el nombre del dato.',
     several: 'Pulsa Intro tras cada uno',
-    yes: 'sí',
-    no: 'no',
   },
   trigger: {
     starts: 'Inicio: {{event}}',
@@ -101,26 +134,12 @@ export const es: typeof en = {
       'El sistema del hotel a menudo avisa dos veces de lo mismo. Cada regla falla a su manera.',
     rule: 'Inscribir',
     period: 'En un plazo de',
-    summary: '{{mode}} en {{span}}',
-    guest: {
-      label: 'Una vez por huésped',
-      fails: 'Si un huésped hace de verdad otra reserva dentro del plazo, no recibe nada por ella.',
-    },
-    guestId: {
-      label: 'Una vez por identificador de huésped',
-      fails: 'Un huésped que llega de nuevo con otro identificador se inscribe dos veces.',
-    },
-    reservation: {
-      label: 'Una vez por reserva',
-      fails: 'Una estancia que se reenvía con otro número de reserva se inscribe dos veces.',
-    },
-    journey: {
-      label: 'Una vez en total',
-      fails: 'Solo se inscribe el primer huésped del plazo. Sirve para avisar al personal.',
-    },
-    none: {
-      label: 'Todas las veces',
-      fails: 'Los mensajes se repiten cada vez que se repite el aviso.',
+    fails: {
+      guest: 'Si un huésped hace de verdad otra reserva dentro del plazo, no recibe nada por ella.',
+      guestId: 'Un huésped que llega de nuevo con otro identificador se inscribe dos veces.',
+      reservation: 'Una estancia que se reenvía con otro número de reserva se inscribe dos veces.',
+      journey: 'Solo se inscribe el primer huésped del plazo. Sirve para avisar al personal.',
+      none: 'Los mensajes se repiten cada vez que se repite el aviso.',
     },
   },
   settings: {
@@ -163,9 +182,7 @@ export const es: typeof en = {
     removeLanguage: 'Quitar esta traducción',
     hasErrors: 'Tiene errores',
     purpose: 'Finalidad',
-    transactional: 'Sobre la estancia',
     transactionalMeans: 'Llega a todo huésped que no haya rechazado estos mensajes.',
-    marketing: 'Comercial',
     marketingMeans: 'Solo llega a quien dio su consentimiento, con un enlace para darse de baja.',
     to: 'Enviar al personal, no al huésped',
     toMeans: 'Una dirección de correo. Déjalo vacío para escribir al huésped.',
@@ -199,17 +216,9 @@ export const es: typeof en = {
     ifPast: 'Si ese momento ya ha pasado',
     continue: 'Continuar enseguida',
     skip: 'Omitir el siguiente mensaje',
-    arrival: 'la llegada',
-    departure: 'la salida',
-    untilDay: 'Hasta el día de {{day}}, a las {{time}}',
-    untilBefore_one: 'Hasta el día antes de {{day}}, a las {{time}}',
-    untilBefore_other: 'Hasta {{count}} días antes de {{day}}, a las {{time}}',
-    untilAfter_one: 'Hasta el día después de {{day}}, a las {{time}}',
-    untilAfter_other: 'Hasta {{count}} días después de {{day}}, a las {{time}}',
   },
   waitForEvent: {
     means: 'El huésped sigue un camino si ocurre a tiempo, y el otro si no.',
-    summary: '{{event}}, como mucho {{span}}',
     timeout: 'Esperar como mucho',
     filterMeans: 'El evento solo cuenta si se cumplen todas las condiciones.',
   },
@@ -217,7 +226,6 @@ export const es: typeof en = {
     branchMeans:
       'El huésped sigue el primer camino cuyas condiciones cumpla todas y, si no, «Los demás». Después los caminos se unen.',
     splitMeans: 'Cada huésped sigue un camino al azar. Después los caminos se unen.',
-    path: 'Camino {{letter}}',
     name: 'Nombre (opcional)',
     share: 'Porcentaje de huéspedes',
     add: 'Añadir un camino',
@@ -289,7 +297,6 @@ export const es: typeof en = {
     none: 'Nada que note un huésped',
   },
   versions: {
-    number: 'Versión {{version}}',
     view: 'Ver',
     viewNumber: 'Ver la versión {{version}}',
     viewing: 'Estás viendo la versión {{version}}, tal como se publicó.',

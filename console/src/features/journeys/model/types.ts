@@ -1,7 +1,7 @@
-import type { Schema } from '../../../../api/types.ts'
+import type { Schema } from '../../../api/types.ts'
 
 export type Definition = Schema<'JourneyDefinition'>
-export type Stored = Schema<'Journey'>
+export type Journey = Schema<'Journey'>
 export type Step = Schema<'JourneyStep'>
 export type StepOf<Type extends Step['type']> = Extract<Step, { type: Type }>
 export type MessageStep = StepOf<'email' | 'sms' | 'whatsapp' | 'webhook'>

@@ -1,0 +1,21 @@
+import { languageName } from '../../properties/places.ts'
+import { spanOfHours } from '../model/duration.ts'
+import type { Finding } from '../model/types.ts'
+import { fieldLabel, spanText, worded } from '../words.ts'
+import { t } from './texts/index.ts'
+
+export function findingText({ code, params }: Finding): string {
+  const { name = '', suggestion, hours, language, expected, type } = params
+  const isCondition = code === 'missing_value' || code === 'wrong_value'
+  // A key that ends in `_one` would be taken for a singular.
+  const key = code === 'wait_needs_one' ? 'wait_needs_either' : code
+  const text = t(`finding.${key}`, {
+    ...params,
+    name: isCondition ? fieldLabel(String(name)) : name,
+    span: hours === undefined ? '' : spanText(spanOfHours(Number(hours))),
+    language: language === undefined ? '' : languageName(String(language)),
+    expected: worded('kind', String(expected)),
+    type: worded('channel', String(type)),
+  })
+  return suggestion ? `${text} ${t('review.suggestion', { suggestion })}` : text
+}
