@@ -11,7 +11,13 @@ export default defineConfig({
     reportCompressedSize: false,
     chunkSizeWarningLimit: 800,
     license: { fileName: 'licenses.md' },
-    // "use client" in a library means nothing without server components.
-    rolldownOptions: { checks: { moduleLevelDirective: false } },
+    rolldownOptions: {
+      // "use client" in a library means nothing without server components.
+      checks: { moduleLevelDirective: false },
+      // It changes least often, so browsers keep it across releases.
+      output: {
+        codeSplitting: { groups: [{ name: 'react', test: /node_modules[\\/]react(-dom)?[\\/]/ }] },
+      },
+    },
   },
 })

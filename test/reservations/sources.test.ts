@@ -136,14 +136,20 @@ onBothDatabases('A source', (stage) => {
       at: `2020-01-01T10:0${at}:00Z`,
     })
     await notify(hook, {
-      events: [notice(1, 8), notice(3, 8), notice(2, 9), notice(4, 8, 'nobody')],
+      events: [notice(1, 8), notice(3, 8), notice(2, 9), { ...notice(4, 8), to: 'soon' }],
     })
     expect(await settled()).toMatchObject([
       ...[{ status: 'created' }, { status: 'unchanged' }, { status: 'unchanged' }],
-      { status: 'failed', reason: 'invalid_email', detail: 'email' },
+      { status: 'failed', reason: 'invalid_date', detail: 'departure' },
     ])
     expect(await events()).toEqual(['7 reservation.created'])
     expect((await stays())[0].reservation.departure).toBe(day(8))
+    expect(await tablesWith('eva@example.com')).toEqual(['guests'])
+
+    // A malformed address costs neither the cancellation nor the address that was known.
+    await notify(hook, { events: [{ ...notice(5, 8, 'nobody'), state: 'Anulada' }] })
+    await settled()
+    expect(await events()).toEqual(['7 reservation.created', '7 reservation.cancelled'])
     expect(await tablesWith('eva@example.com')).toEqual(['guests'])
   })
 })

@@ -2,7 +2,7 @@ import type { StepContext } from '../../index.ts'
 import type { Host } from '../../server/module.ts'
 import type { Sql } from '../../store/database.ts'
 import { propertyFinder, readProperties } from '../stays/places.ts'
-import { type Dialect, readStay } from '../stays/read.ts'
+import { type Dialect, readStayLeniently } from '../stays/read.ts'
 import { recordStays } from '../stays/record.ts'
 import { taught } from '../stays/words.ts'
 import { lockTenant } from '../store/lock.ts'
@@ -90,7 +90,7 @@ async function apply(
   const needed = { arrival: '', departure: '', ...(settings.fields.status && { status: '' }) }
   const property = picked.property || subject.property || undefined
   const values = { ...needed, ...picked, reservationId: subject.reservation }
-  const stay = readStay(property ? { ...values, property } : values, dialect)
+  const stay = readStayLeniently(property ? { ...values, property } : values, dialect)
   if ('code' in stay) {
     const detail = stay.code === 'unknown_property' ? property : stay.field
     return end(host.database, subject, [first, ...others], {

@@ -20,6 +20,7 @@ export interface Dialect {
 }
 
 const REQUIRED: Field[] = ['reservationId', 'status', 'arrival', 'departure']
+const ESSENTIAL: Field[] = [...REQUIRED, 'property', 'guestId']
 const NOTHING = /^([-–—]+|#?n\/[ad]|null)$/i
 const SHORTENED_BY_EXCEL = /^\d([.,]\d+)?E\+\d+$/i
 // Years read as days, as in 27-03-01, make a night into a year.
@@ -50,6 +51,15 @@ export function readStay(values: Values, dialect: Dialect): Stay | Fault {
     if (error instanceof Unreadable) return error.fault
     throw error
   }
+}
+
+/** For a hotel system, whose notice nobody will mend: a slip in a detail must not lose a cancellation. */
+export function readStayLeniently(values: Values, dialect: Dialect): Stay | Fault {
+  const stay = readStay(values, dialect)
+  const field = 'code' in stay ? stay.field : undefined
+  if (!field || !values[field] || ESSENTIAL.includes(field)) return stay
+  const { [field]: _, ...rest } = values
+  return readStayLeniently(rest, dialect)
 }
 
 function tidy(values: Values): Values {
