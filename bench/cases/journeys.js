@@ -6,8 +6,7 @@ import { journeys } from '../../dist/journeys/index.js'
 import { startMailServer } from './mail-server.js'
 import { serve } from './serve.js'
 
-const WARM_UP = 3000
-const COUNT = 10_000
+const WARM_UP = 2000
 const CONNECTIONS = 10
 const EVENTS_PER_REQUEST = 500
 const HOTEL = { name: 'Mar', timeZone: 'Europe/Madrid', language: 'es', from: 'hola@mar.example' }
@@ -74,7 +73,7 @@ const SENDERS = {
 }
 
 /** Mails a second at the receiver or, with `neighbour`, how another group's guest fares in the burst. */
-export default async function measure(database, { sender, neighbour }) {
+export default async function measure(database, { sender, count, neighbour }) {
   const receiver = await startMailServer()
   const url = `${receiver.url}?maxConnections=${CONNECTIONS}`
   const { call, close } = await serve(database, [journeys({ smtpUrl: url })])
@@ -85,17 +84,17 @@ export default async function measure(database, { sender, neighbour }) {
   await Promise.all([send(0, WARM_UP), receiver.until({ count: WARM_UP })])
 
   const began = performance.now()
-  await send(WARM_UP, COUNT)
+  await send(WARM_UP, count)
   if (!neighbour) {
-    await receiver.until({ count: WARM_UP + COUNT })
-    return COUNT / ((performance.now() - began) / 1000)
+    await receiver.until({ count: WARM_UP + count })
+    return count / ((performance.now() - began) / 1000)
   }
   const before = await receiver.until({ count: 0 })
   const askedAt = performance.now()
   await call('POST', 'other/events', booking('-other'))
   const { mails } = await receiver.until({ to: addressOf('-other') })
   const ms = performance.now() - askedAt
-  await receiver.until({ count: WARM_UP + COUNT + 1 })
+  await receiver.until({ count: WARM_UP + count + 1 })
   const burstMs = performance.now() - askedAt
-  return { ms, burstMs, queued: WARM_UP + COUNT - before.mails, overtook: mails - before.mails - 1 }
+  return { ms, burstMs, queued: WARM_UP + count - before.mails, overtook: mails - before.mails - 1 }
 }

@@ -1,10 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import type { Database, Sql } from './database.ts'
 import { isContention, isOutage, repeatDelayMs } from './faults.ts'
 
 // Small enough that, under load, this process prepares one batch while the database writes another.
 const MOST_ITEMS = 200
 export const MOST_BATCH_CHARACTERS = 4_000_000
+
+const ENOUGH_ITEMS = 64
+const QUIET_TURNS = 3
+const LONGEST_GATHERING_MS = 50
 
 interface Waiting<Item, Result> {
   item: Item
@@ -49,18 +53,38 @@ export class Batcher<Item, Result> {
       this.#lastSize = 0
     }
     this.#lastSize += size
-    if (!this.#draining) setImmediate(() => void this.#drain())
-    this.#draining = true
     const giveUpAt = performance.now() + (this.#options.patienceMs ?? Infinity)
-    return new Promise((resolve, reject) => batch.push({ item, giveUpAt, resolve, reject }))
+    return new Promise((resolve, reject) => {
+      batch.push({ item, giveUpAt, resolve, reject })
+      if (!this.#draining) void this.#drain()
+    })
   }
 
   async #drain(): Promise<void> {
-    for (let batch = this.#gathering.shift(); batch; batch = this.#gathering.shift()) {
+    this.#draining = true
+    while (this.#gathering.length > 0) {
+      const batch = await this.#nextBatch()
       const failure = await this.#flush(batch, this.#database)
       if (failure) void this.#isolate(batch, failure.error)
     }
     this.#draining = false
+  }
+
+  /**
+   * Gathers for as long as items keep coming. Fed by a trickle, such as a provider's answers, a busy
+   * process would otherwise spend itself on small statements. Idle, these turns take microseconds.
+   */
+  async #nextBatch(): Promise<Waiting<Item, Result>[]> {
+    const batch = this.#gathering[0] ?? []
+    const until = performance.now() + LONGEST_GATHERING_MS
+    const hasRoom = (): boolean => this.#gathering.length === 1 && batch.length < ENOUGH_ITEMS
+    for (let quiet = 0; quiet < QUIET_TURNS && hasRoom() && performance.now() < until; ) {
+      const before = batch.length
+      await nextTurn()
+      quiet = batch.length > before ? 0 : quiet + 1
+    }
+    this.#gathering.shift()
+    return batch
   }
 
   async #flush(batch: Waiting<Item, Result>[], sql: Sql): Promise<{ error: unknown } | undefined> {

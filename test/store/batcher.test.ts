@@ -1,5 +1,7 @@
+import { setImmediate } from 'node:timers/promises'
 import { workflow } from 'certeza'
 import { expect, it } from 'vitest'
+import { Batcher } from '../../src/store/batcher.ts'
 import {
   gate,
   onBothDatabases,
@@ -16,6 +18,23 @@ const listening = workflow(
   { name: 'listening' },
   async (ctx) => (await ctx.waitForSignal('go')).payload,
 )
+
+it('writes that trickle in, one to a turn of the event loop, share commits', async () => {
+  const flushed = []
+  const batcher = new Batcher(undefined, {
+    async flush(items) {
+      flushed.push(items)
+      return items
+    },
+  })
+  const added = []
+  for (let item = 0; item < 200; item++) {
+    added.push(batcher.add(item))
+    await setImmediate()
+  }
+  expect(await Promise.all(added)).toEqual(times(200, (item) => item))
+  expect(flushed.length).toBeLessThan(50)
+})
 
 onBothDatabases('group commit', (stage) => {
   it('one bad row fails alone', async () => {
