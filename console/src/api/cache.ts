@@ -12,6 +12,11 @@ export const SESSION = ['session']
 /** Reads again whatever is on screen. A read in flight may be from before the change: it restarts. */
 export const refresh = (): Promise<void> => cache.invalidateQueries({ queryKey: ['get'] })
 
+/** A write's answer is the newest reading of its address, even if no page is showing that now. */
+export function remember(url: string, value: unknown): void {
+  cache.setQueryData(['get', url, url], value)
+}
+
 /** Nothing that one key has read stays for the next. */
 export function forgetSession(): void {
   cache.setQueryData(SESSION, null)

@@ -1,20 +1,26 @@
 import { readSessionStorageValue, useWindowEvent } from '@mantine/hooks'
 import { useEffect, useState, useSyncExternalStore } from 'react'
-import { refresh } from '../../../../api/cache.ts'
-import { createApi } from '../../../../api/client.ts'
+import { refresh, remember } from '../../../../api/cache.ts'
+import { apiUrl, createApi } from '../../../../api/client.ts'
 import { toast, useTenant } from '../../../../ui/index.ts'
 import type { Journey } from '../../model/types.ts'
 import { t } from '../texts/index.ts'
 import { Draft, type DraftPorts, type Unsaved } from './draft.ts'
 
+/** Drafts that were left while saving. Coming back takes one up, or it would conflict with itself. */
+const leaving = new Map<string, Draft>()
+
+const keyOf = (tenant: string, id: string): string => `certeza-draft ${tenant} ${id}`
+
 function open(tenant: string, stored: Journey, canEdit: boolean): Draft {
   const api = createApi(tenant)
   const path = { id: stored.id }
-  const key = `certeza-draft ${tenant} ${stored.id}`
+  const key = keyOf(tenant, stored.id)
   const ports: DraftPorts = {
     read: () => api.get('/journeys/{id}', { path }),
     async save({ journey, revision }) {
       const saved = await api.put('/journeys/{id}', { path, body: { ...journey, revision } })
+      remember(apiUrl(tenant, '/journeys/{id}', { path }), saved)
       void refresh()
       return saved
     },
@@ -33,7 +39,8 @@ function open(tenant: string, stored: Journey, canEdit: boolean): Draft {
 
 export function useDraft(stored: Journey, canEdit: boolean): Draft {
   const tenant = useTenant()
-  const [draft] = useState(() => open(tenant, stored, canEdit))
+  const key = keyOf(tenant, stored.id)
+  const [draft] = useState(() => leaving.get(key) ?? open(tenant, stored, canEdit))
   useSyncExternalStore(draft.subscribe, () => draft.state)
 
   useEffect(() => {
@@ -42,8 +49,14 @@ export function useDraft(stored: Journey, canEdit: boolean): Draft {
 
   useEffect(() => {
     void draft.flush()
-    return () => void draft.flush().then((saved) => saved || toast(t('save.leftUnsaved'), 'warn'))
-  }, [draft])
+    return () => {
+      leaving.set(key, draft)
+      void draft.flush().then((saved) => {
+        leaving.delete(key)
+        if (!saved) toast(t('save.leftUnsaved'), 'warn')
+      })
+    }
+  }, [draft, key])
 
   useWindowEvent('beforeunload', (event) => {
     if (draft.isSaved) return
