@@ -68,8 +68,25 @@ export async function openConsole({ url }, path, { key = ADMIN_KEY, ...options }
     if (!reply.ok()) throw new Error(`Could not sign in: ${await reply.text()}`)
   }
   const page = await context.newPage()
+  trackReads(page)
   await page.goto(url + path)
   return page
+}
+
+const reading = new WeakMap()
+
+function trackReads(page) {
+  const requests = new Set()
+  reading.set(page, requests)
+  page.on('request', (request) => {
+    // A page that has been left does not always report the end of its requests.
+    if (request.isNavigationRequest() && request.frame() === page.mainFrame()) requests.clear()
+    if (request.method() === 'GET' && /\/v1\/tenants\/[^/]+\/(?!stream)/.test(request.url()))
+      requests.add(request)
+  })
+  for (const end of ['requestfinished', 'requestfailed']) {
+    page.on(end, (request) => requests.delete(request))
+  }
 }
 
 /** Waits until the element's text holds `expected`, a string or a pattern. */
@@ -80,13 +97,20 @@ export const expectText = (locator, expected) =>
 
 /** From now on the page reads nothing, as if it had been left open on a laptop that slept. */
 export async function freezeReads(page) {
-  const held = []
-  const hold = (route) => (route.request().method() === 'GET' ? held.push(route) : route.fallback())
-  await page.route('**/v1/tenants/**', hold)
+  const held = new Map()
+  let frozen = true
+  await page.route('**/v1/tenants/**', (route) =>
+    frozen && route.request().method() === 'GET'
+      ? held.set(route.request(), route)
+      : route.fallback(),
+  )
+  // One that had already left could still bring back what the test changes next.
+  const underWay = () => [...reading.get(page)].filter((request) => !held.has(request)).length
+  await expect.poll(underWay).toBe(0)
   return async function thaw() {
+    frozen = false
     // The page has given some of them up by now.
-    await Promise.allSettled(held.map((route) => route.continue()))
-    await page.unroute('**/v1/tenants/**', hold)
+    await Promise.allSettled([...held.values()].map((route) => route.continue()))
   }
 }
 
