@@ -22,6 +22,7 @@ CREATE TABLE certeza.document_uploads (
 CREATE TABLE certeza.documents (
   id uuid PRIMARY KEY,
   tenant text COLLATE "C" NOT NULL,
+  trial boolean NOT NULL,                -- made to try an unsaved pipeline
   pipeline text COLLATE "C" NOT NULL,    -- these three repeat the newest version's, for lists
   status text NOT NULL,
   version int NOT NULL,
