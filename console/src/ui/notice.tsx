@@ -24,10 +24,13 @@ interface NoticeProps {
   title?: string
   /** `alert` has a screen reader say it when it appears. */
   role?: 'alert' | 'status'
+  /** The server's own words, which are in English whatever the reader's language. */
+  detail?: string | null
   children?: ReactNode
 }
 
-export function Notice({ tone = 'info', icon, title, role, children }: NoticeProps): ReactNode {
+export function Notice(props: NoticeProps): ReactNode {
+  const { tone = 'info', icon, title, role, detail, children } = props
   const Sign = icon ?? ICONS[tone] ?? IconInfoCircle
   return (
     <div className={classes.notice} data-tone={tone} role={role}>
@@ -39,6 +42,11 @@ export function Notice({ tone = 'info', icon, title, role, children }: NoticePro
           </Text>
         )}
         {children}
+        {detail && (
+          <Text size="xs" c="dimmed" mt={4} lang="en">
+            {detail}
+          </Text>
+        )}
       </Box>
     </div>
   )

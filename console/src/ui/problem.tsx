@@ -1,4 +1,4 @@
-import { Box, Skeleton, Stack, Text } from '@mantine/core'
+import { Box, Skeleton, Stack } from '@mantine/core'
 import type { UseQueryResult } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { Problem, type ProblemCode } from '../api/problem.ts'
@@ -54,13 +54,13 @@ export function ProblemNotice({ error }: { error: Error | null | undefined }): R
   if (!error) return null
   const { title, next } = problemText(error)
   return (
-    <Notice tone={codeOf(error) === 'conflict' ? 'warn' : 'bad'} title={title} role="alert">
+    <Notice
+      tone={codeOf(error) === 'conflict' ? 'warn' : 'bad'}
+      title={title}
+      role="alert"
+      detail={error.message}
+    >
       {next}
-      {error.message && (
-        <Text size="xs" c="dimmed" mt={4} lang="en">
-          {error.message}
-        </Text>
-      )}
     </Notice>
   )
 }

@@ -75,11 +75,8 @@ export function ChannelRow({
         </Notice>
       )}
       {tested?.ok === false && (
-        <Notice tone="bad" role="alert" title={t('test.failed')}>
+        <Notice tone="bad" role="alert" title={t('test.failed')} detail={tested.error}>
           {t(`test.${type === 'smtp' ? 'smtp' : 'twilio'}`)}
-          <Text size="xs" c="dimmed" mt={4} lang="en">
-            {tested.error}
-          </Text>
         </Notice>
       )}
       {removing && (
@@ -90,11 +87,8 @@ export function ChannelRow({
           act={(api) => api.delete('/channels/{id}', { path: { id } })}
           explain={({ code, message }) =>
             code === 'conflict' && (
-              <Notice tone="warn" role="alert">
+              <Notice tone="warn" role="alert" detail={message}>
                 {t('remove.inUse')}
-                <Text size="xs" c="dimmed" mt={4} lang="en">
-                  {message}
-                </Text>
               </Notice>
             )
           }

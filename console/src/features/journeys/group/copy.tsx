@@ -49,11 +49,8 @@ export function CopyDialog({
       }
       explain={({ code, message }) =>
         code === 'conflict' && (
-          <Notice tone="warn" role="alert">
+          <Notice tone="warn" role="alert" detail={message}>
             {t('copy.refused')}
-            <Text size="xs" c="dimmed" mt={4} lang="en">
-              {message}
-            </Text>
           </Notice>
         )
       }

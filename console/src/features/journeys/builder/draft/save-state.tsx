@@ -41,11 +41,13 @@ export function SaveTrouble({ draft }: { draft: Draft }): ReactNode {
   if (!error) return null
   const refused = error instanceof Problem && error.refused
   return (
-    <Notice tone="bad" role="alert" title={`${t('save.unsaved')}. ${problemText(error).title}`}>
+    <Notice
+      tone="bad"
+      role="alert"
+      title={`${t('save.unsaved')}. ${problemText(error).title}`}
+      detail={error.message}
+    >
       {t(refused ? 'save.refused' : 'save.willTry')}
-      <Text size="xs" c="dimmed" lang="en">
-        {error.message}
-      </Text>
     </Notice>
   )
 }
