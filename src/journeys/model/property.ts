@@ -1,5 +1,6 @@
 import { isSupportedCountry } from 'libphonenumber-js'
 import { z } from 'zod'
+import { isTimeZone } from '../../core/time-zone.ts'
 import {
   boundedRecord,
   isEmailAddress,
@@ -11,16 +12,6 @@ import {
   slug,
   text,
 } from './values.ts'
-
-function isTimeZone(name: string): boolean {
-  // A bare offset would miss the clock changes.
-  if (!/^[A-Za-z]/.test(name)) return false
-  try {
-    return Boolean(new Intl.DateTimeFormat('en', { timeZone: name }))
-  } catch {
-    return false
-  }
-}
 
 /** Reads `hola@marazul.example` or `Hotel Mar Azul <hola@marazul.example>`. */
 export function parseMailbox(value: string): { name?: string; address: string } {
