@@ -1,9 +1,11 @@
-// npm run bench [steps] [children] [waiting] [journeys] [imports] [lists]. The method is in docs/performance.md.
+// npm run bench [NAME...], with the names of `benchmarks` below. The method is in docs/performance.md.
 import { fork } from 'node:child_process'
 import { once } from 'node:events'
 import { cpus } from 'node:os'
 import { SHAPES } from './cases/lists-seed.js'
 import { inFreshDatabase, server } from './database.js'
+import { report } from './invoices/report.js'
+import { verdict } from './verdict.js'
 
 const ROUNDS = 3
 const { url, version } = await server()
@@ -28,11 +30,6 @@ const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
 const whole = (value) => Math.round(value).toLocaleString('en')
 const spread = (values) =>
   `${whole(median(values))} (${whole(Math.min(...values))} to ${whole(Math.max(...values))})`
-
-function verdict(figure, holds, target) {
-  console.log(`  ${figure}; the target is ${target}${holds ? '' : ': MISSED'}`)
-  if (!holds) process.exitCode = 1
-}
 
 const benchmarks = {
   async steps() {
@@ -117,6 +114,13 @@ const benchmarks = {
       grown < 300,
       'under 300',
     )
+  },
+
+  async extraction() {
+    for (const [set, title] of Object.entries({ tuning: 'Tuning', 'held-out': 'Held out' })) {
+      for (const form of ['text', 'scan'])
+        report(title, form, await measure('extraction', { set, form }), verdict)
+    }
   },
 
   async lists() {
