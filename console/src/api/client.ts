@@ -29,11 +29,15 @@ export function apiUrl(tenant: string, route: string, { path, query }: AnyParts 
   return url.href
 }
 
-export async function request(url: string, init: RequestInit): Promise<unknown> {
+export async function request(
+  url: string,
+  init: RequestInit,
+  send: (url: string, init: RequestInit) => Promise<Response> = fetch,
+): Promise<unknown> {
   let response: Response
   let text: string
   try {
-    response = await fetch(url, init)
+    response = await send(url, init)
     text = await response.text()
   } catch (error) {
     if (init.signal?.aborted) throw error

@@ -2,6 +2,7 @@ import type { Feature } from '../shell/feature.ts'
 import { capacity } from './capacity/index.ts'
 import { channels } from './channels/index.ts'
 import { demo } from './demo/index.ts'
+import { documents } from './documents/index.ts'
 import { effects } from './effects/index.ts'
 import { guests } from './guests/index.ts'
 import { imports } from './imports/index.ts'
@@ -25,6 +26,7 @@ export const features: Feature[] = [
   journeys,
   guests,
   imports,
+  documents,
   settings,
   channels,
   sources,

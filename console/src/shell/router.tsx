@@ -12,7 +12,7 @@ import { features } from '../features/index.ts'
 import { useLanguage } from '../i18n/language.ts'
 import { Loading } from '../ui/problem.tsx'
 import { Crashed, NotAllowed, NotFound } from './dead-ends.tsx'
-import type { Page } from './feature.ts'
+import { type Page, ServedFeatures } from './feature.ts'
 import { useFeatures } from './features.ts'
 import { Gate, Landing } from './gate.tsx'
 import { Layout } from './layout.tsx'
@@ -25,9 +25,15 @@ function viewOf(page: Page): RouteComponent {
   function Shown(): ReactNode {
     useLanguage()
     const allowed = useCan(needs)
-    const served = useFeatures().flatMap(({ pages = [], settings = [] }) => [...pages, ...settings])
+    const present = useFeatures()
+    const served = present.flatMap(({ pages = [], settings = [] }) => [...pages, ...settings])
     if (!served.includes(page)) return <NotFound />
-    return allowed ? <View /> : <NotAllowed needs={needs} />
+    if (!allowed) return <NotAllowed needs={needs} />
+    return (
+      <ServedFeatures value={present}>
+        <View />
+      </ServedFeatures>
+    )
   }
   return Object.assign(Shown, { preload: View.preload })
 }

@@ -4,6 +4,7 @@ export { Problem } from '../api/problem.ts'
 export { type Paged, useGet, usePaged } from '../api/reads.ts'
 export { type Role, useCan, useSession, useTenant } from '../api/session.ts'
 export type { Body, Item, Query, Reply, Schema } from '../api/types.ts'
+export { postForm } from '../api/upload.ts'
 export {
   formatDate,
   formatDuration,
@@ -14,7 +15,7 @@ export {
 } from '../i18n/format.ts'
 export { language, locale, useLanguage } from '../i18n/language.ts'
 export { defineTexts } from '../i18n/texts.ts'
-export type { Feature } from '../shell/feature.ts'
+export { type Feature, ServedFeatures, type TaskSubject } from '../shell/feature.ts'
 export { ActionButton, ActionDialog, Allowed, Dialog } from './actions.tsx'
 export {
   Badge,

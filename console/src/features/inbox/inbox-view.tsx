@@ -15,10 +15,25 @@ import {
 } from '../../ui/index.ts'
 import { choiceLabel } from './choices.ts'
 import { TASK_STATUSES, type Task, useTasks } from './data.ts'
+import { useSubjects } from './subject.ts'
 import { t } from './texts/index.ts'
 
+function Title({ task }: { task: Task }): ReactNode {
+  const subject = useSubjects()(task)
+  return (
+    <>
+      {subject?.title ?? task.title}
+      {subject?.name && (
+        <Text component="span" display="block" size="xs" c="dimmed">
+          {subject.name}
+        </Text>
+      )}
+    </>
+  )
+}
+
 function columnsFor(status: Task['status']): Column<Task>[] {
-  const title: Column<Task> = { header: t('task'), cell: (task) => task.title }
+  const title: Column<Task> = { header: t('task'), cell: (task) => <Title task={task} /> }
   if (status === 'open') {
     return [
       title,
@@ -80,6 +95,7 @@ export default function InboxView(): ReactNode {
 }
 
 function Tasks({ status }: { status: Task['status'] }): ReactNode {
+  const subjectOf = useSubjects()
   return (
     <Card flush>
       <PagedTable
@@ -87,7 +103,7 @@ function Tasks({ status }: { status: Task['status'] }): ReactNode {
         list={useTasks(status)}
         columns={columnsFor(status)}
         rowKey={({ id }) => id}
-        rowLink={({ id }) => ['inbox', id]}
+        rowLink={(task) => (status === 'open' && subjectOf(task)?.to) || ['inbox', task.id]}
         empty={
           <EmptyState icon={IconInbox} title={t(`empty.${status}.title`)}>
             {t(`empty.${status}.next`)}

@@ -1,4 +1,4 @@
-import { Grid, Stack, Text } from '@mantine/core'
+import { Button, Grid, Stack, Text } from '@mantine/core'
 import {
   IconArrowBackUp,
   IconCircleCheck,
@@ -14,6 +14,7 @@ import {
   Loaded,
   type Look,
   PageHeader,
+  PlainLink,
   RelativeTime,
   Time,
   useParam,
@@ -21,6 +22,7 @@ import {
 } from '../../ui/index.ts'
 import { type Task, useTask } from './data.ts'
 import { Decision } from './decision.tsx'
+import { useSubjects } from './subject.ts'
 import { t } from './texts/index.ts'
 
 const LOOKS: Record<Task['status'], Look> = {
@@ -33,15 +35,37 @@ const LOOKS: Record<Task['status'], Look> = {
 export default function TaskView(): ReactNode {
   const query = useTask(useParam('id'))
   const status = query.data?.status
+  const subjectOf = useSubjects()
   return (
     <>
       <PageHeader
-        title={query.data?.title ?? t('task')}
+        title={query.data ? (subjectOf(query.data)?.title ?? query.data.title) : t('task')}
         back={{ to: 'inbox', label: t('title') }}
         badges={status && <Badge {...LOOKS[status]}>{t(`status.${status}`)}</Badge>}
       />
       <Loaded query={query}>{(task) => <Details task={task} />}</Loaded>
     </>
+  )
+}
+
+function Payload({ task }: { task: Task }): ReactNode {
+  const subject = useSubjects()(task)
+  if (subject) {
+    return (
+      <Stack gap="xs" align="flex-start">
+        <Text fw={500}>{subject.name}</Text>
+        {task.status === 'open' && <Text size="sm">{subject.next}</Text>}
+        <Button component={PlainLink} to={subject.to} variant="default">
+          {subject.open}
+        </Button>
+      </Stack>
+    )
+  }
+  if (task.payload !== null) return <ValueView value={task.payload} />
+  return (
+    <Text size="sm" c="dimmed">
+      {t('noPayload')}
+    </Text>
   )
 }
 
@@ -51,13 +75,7 @@ function Details({ task }: { task: Task }): ReactNode {
     <Grid>
       <Grid.Col span={{ base: 12, md: 7 }} miw={0}>
         <Card title={t('payload')}>
-          {task.payload === null ? (
-            <Text size="sm" c="dimmed">
-              {t('noPayload')}
-            </Text>
-          ) : (
-            <ValueView value={task.payload} />
-          )}
+          <Payload task={task} />
         </Card>
       </Grid.Col>
       <Grid.Col span={{ base: 12, md: 5 }} miw={0}>

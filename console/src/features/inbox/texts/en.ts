@@ -33,6 +33,7 @@ export const en = {
     reject: 'Reject',
     accept: 'Accept',
     decline: 'Decline',
+    withdraw: 'Withdraw',
     yes: 'Yes',
     no: 'No',
   },

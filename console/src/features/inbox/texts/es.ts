@@ -36,6 +36,7 @@ export const es: typeof en = {
     reject: 'Rechazar',
     accept: 'Aceptar',
     decline: 'Declinar',
+    withdraw: 'Retirar',
     yes: 'Sí',
     no: 'No',
   },

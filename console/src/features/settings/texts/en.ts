@@ -67,6 +67,8 @@ export const en = {
     'run-ended': 'A run ends',
     'effect-needs_person': 'An effect needs a person',
     'task-opened': 'A task opens',
+    'document-finished': 'A document has been read',
+    'dossier-verdict': 'A dossier gets a verdict',
     'subscription-test': 'Test event',
   },
   deliveries: {

@@ -69,6 +69,8 @@ export const es: typeof en = {
     'run-ended': 'Termina una ejecución',
     'effect-needs_person': 'Un efecto requiere atención',
     'task-opened': 'Se abre una tarea',
+    'document-finished': 'Termina la lectura de un documento',
+    'dossier-verdict': 'Un expediente recibe un veredicto',
     'subscription-test': 'Evento de prueba',
   },
   deliveries: {
