@@ -28,8 +28,9 @@ export function voterCard(say: Say): Type {
       {
         id: 'expires',
         name: say('Valid until', 'Vigencia'),
-        type: 'date',
+        // The card gives only years, as in "2023 - 2033", and is valid through the last.
         labels: ['Vigencia'],
+        pattern: '(?:\\d{4}\\W{0,3})?(\\d{4})',
         required: true,
       },
     ],
@@ -50,16 +51,21 @@ export function passport(say: Say): Type {
     fields: [
       { id: 'number', name: say('Number', 'Número'), labels: ['Pasaporte No.', 'Passport No.'] },
       {
+        id: 'name',
+        name: say('Full name', 'Nombre completo'),
+        // Only the machine-readable line has the whole name, which the other documents' must equal.
+        pattern: 'P<[A-Z]{3}([A-Z]+(?:<{1,2}[A-Z]+)+)',
+        required: true,
+      },
+      {
         id: 'surnames',
         name: say('Surnames', 'Apellidos'),
         labels: ['Apellidos', 'Surname'],
-        required: true,
       },
       {
         id: 'givenNames',
         name: say('Given names', 'Nombres'),
         labels: ['Nombres', 'Given names'],
-        required: true,
       },
       { id: 'curp', name: 'CURP', type: 'curp', labels: ['CURP', 'Personal No.'] },
       {

@@ -38,7 +38,7 @@ export function mexicanLoan(say: Say): Starter {
           id: 'same-name',
           name: say('The documents name the same person', 'Los documentos son de la misma persona'),
           check: 'equal',
-          fields: ['ine.name', 'proof-of-address.name', 'bank-statement.name'],
+          fields: ['ine.name', 'passport.name', 'proof-of-address.name', 'bank-statement.name'],
           weight: 3,
         },
         {
