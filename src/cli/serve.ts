@@ -1,6 +1,7 @@
 import { pino } from 'pino'
 import type { Duration } from '../core/duration.ts'
 import { CertezaError } from '../core/errors.ts'
+import type { Module } from '../server/index.ts'
 import { onStopSignal } from './interrupt.ts'
 import { modules } from './modules.ts'
 import { type Service, type ServiceOptions, startService } from './service.ts'
@@ -23,12 +24,15 @@ export interface ServiceFlags extends StorageOptions {
 }
 
 /** What the flags and the environment ask for. Secrets have no flags, which other users could read. */
-export async function serviceOptions(flags: ServiceFlags): Promise<ServiceOptions> {
+export async function serviceOptions(
+  flags: ServiceFlags,
+  served: Module[] = modules(),
+): Promise<ServiceOptions> {
   const { database, schema, blobs, retention, host, port, concurrency, lease } = flags
   return {
     engine: { database, schema, blobs, retention, ...(await loadWorkflows(flags.workflows ?? [])) },
     server: {
-      modules: modules(),
+      modules: served,
       adminKey: process.env.CERTEZA_ADMIN_KEY?.trim() || undefined,
       secret: listFrom('CERTEZA_SECRET'),
       allowHosts: listFrom('CERTEZA_ALLOW_HOSTS'),

@@ -47,13 +47,12 @@ async function demoOptions(
   smtpUrl: string,
 ): Promise<ServiceOptions> {
   const flags = { ...storage, port, host: '127.0.0.1', logLevel: 'error', drainTimeout: 2000 }
-  const options = await serviceOptions(flags)
-  options.engine.workflows = parts.flatMap(({ workflows = [] }) => workflows)
-  options.engine.effects = parts.flatMap(({ effects = [] }) => effects)
-  // Whatever the environment says, sample guests' mail must not leave this machine.
-  options.server.modules = [
+  const options = await serviceOptions(flags, [
+    // Whatever the environment says, no sample guest's mail or document may leave this machine.
     ...modules({ CERTEZA_SMTP_URL: smtpUrl }),
     { name: 'demo', routes: parts.flatMap(({ routes }) => routes) },
-  ]
+  ])
+  options.engine.workflows = parts.flatMap(({ workflows = [] }) => workflows)
+  options.engine.effects = parts.flatMap(({ effects = [] }) => effects)
   return options
 }
