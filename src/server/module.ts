@@ -4,7 +4,7 @@ import type { Database } from '../store/database.ts'
 import type { Migrations } from '../store/migrate.ts'
 import type { Access } from './access/access.ts'
 import type { Logger } from './log.ts'
-import type { Route } from './route.ts'
+import type { Route, Store } from './route.ts'
 import type { Secrets } from './secrets.ts'
 
 /** What a server lends to its routes and modules. */
@@ -12,6 +12,8 @@ export interface Host {
   engine: Pick<Engine, 'tenant'>
   /** For a module's own tables. The engine's are reached through `engine`. */
   database: Database
+  /** One transaction for a module's tables and the engine's. It runs again if it loses a deadlock. */
+  transaction<Result>(tenant: string, work: (store: Store) => Promise<Result>): Promise<Result>
   access: Access
   secrets: Secrets
   /** For every address that a tenant supplies. */

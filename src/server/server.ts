@@ -3,7 +3,9 @@ import { CertezaError } from '../core/errors.ts'
 import { checkFunction, checkOptions, invalidOption } from '../core/options.ts'
 import { AddressGuard } from '../engine/effects/guard.ts'
 import { coreOf, engineOf } from '../engine/engine.ts'
+import { clientOf } from '../engine/surface.ts'
 import type { Client } from '../index.ts'
+import { joined } from '../store/joined.ts'
 import { migrate } from '../store/migrate.ts'
 import { Access } from './access/access.ts'
 import { createHandler } from './http/app.ts'
@@ -58,6 +60,13 @@ export async function createServer(options: ServerOptions): Promise<Server> {
   const host: Host = {
     engine: engineOf(core),
     database: core.database,
+    transaction: (tenant, work) =>
+      core.database.connected((connection) =>
+        work({
+          database: joined(core.database, connection),
+          client: clientOf(core, tenant, connection),
+        }),
+      ),
     guard,
     secrets: await Secrets.open(core.database, [options.secret ?? []].flat()),
     access: await Access.open(core.database, options.adminKey),

@@ -40,5 +40,6 @@ export interface Reader {
   ): Promise<PageText>
   /** A JPEG. */
   draw(file: SourceFile, page: number, drawing: Drawing, signal?: AbortSignal): Promise<Buffer>
+  /** Ends the idle processes, and the others as they fall idle. A draining worker's jobs still run. */
   close(): Promise<void>
 }

@@ -22,7 +22,6 @@ CREATE TABLE certeza.document_uploads (
 CREATE TABLE certeza.documents (
   id uuid PRIMARY KEY,
   tenant text COLLATE "C" NOT NULL,
-  trial boolean NOT NULL,                -- made to try an unsaved pipeline
   pipeline text COLLATE "C" NOT NULL,    -- these three repeat the newest version's, for lists
   status text NOT NULL,
   version int NOT NULL,
@@ -64,11 +63,12 @@ CREATE TABLE certeza.document_sections (
   number int,
   pages int[] NOT NULL,
   status text NOT NULL,
+  since int NOT NULL,                    -- the version in which it was last set going
   type text,
   run_id uuid,
-  result text,                           -- the blob of what the pipeline found
+  findings text,                         -- the blob of what the pipeline found
   edits text,                            -- the blob of what people changed or accepted
-  doubts jsonb NOT NULL DEFAULT '[]',    -- what a person must settle: [{ cause, field }]
+  questions jsonb NOT NULL DEFAULT '[]', -- what a person must settle
   warnings jsonb NOT NULL DEFAULT '[]',
   error jsonb,
   PRIMARY KEY (document, version, number)

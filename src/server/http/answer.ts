@@ -1,6 +1,6 @@
 import type { Core } from '../../engine/core.ts'
 import { clientOf } from '../../engine/surface.ts'
-import { joined } from '../../store/joined.ts'
+
 import type { Credential } from '../access/access.ts'
 import { credentialOf } from '../access/credentials.ts'
 import type { Caller } from '../access/roles.ts'
@@ -56,13 +56,11 @@ async function answerTenant(route: TenantRoute, exchange: Exchange): Promise<Res
   let written = false
   const write: TenantInput['write'] = (work) => {
     written = true
-    return core.database.connected((connection, sql) => {
-      const database = joined(core.database, connection)
-      const store = { database, client: clientOf(core, tenant, connection) }
+    return host.transaction(tenant, (store) => {
       if (key === undefined) return work(store)
       const request = [route.id, params, input.query, content()]
       const sealWith = route.secret ? credential.secret : undefined
-      return once(sql, { tenant, key, request, sealWith }, () => work(store))
+      return once(store.database, { tenant, key, request, sealWith }, () => work(store))
     })
   }
   const stillAllowed = async (): Promise<boolean> => !!(await host.access.identify(credential))

@@ -1,0 +1,55 @@
+import { hash } from 'node:crypto'
+import { type Blobs, CertezaError } from '../../index.ts'
+import { DocumentFault } from '../model/faults.ts'
+
+/** Erasure deletes by these prefixes, so every blob of the module is under one of them. */
+export const uploadPrefix = (upload: string): string => `documents/uploads/${upload}/`
+export const contentPrefix = (content: string): string => `documents/contents/${content}/`
+export const documentPrefix = (document: string): string => `documents/sections/${document}/`
+
+/** Equal for equal values, whatever the order of their properties. */
+export function digestOf(value: unknown): string {
+  const sorted = (_: string, inner: unknown): unknown =>
+    typeof inner === 'object' && inner !== null && !Array.isArray(inner)
+      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : inner
+  return hash('sha256', JSON.stringify(value, sorted))
+}
+
+export async function putJson(blobs: Blobs, key: string, value: unknown): Promise<string> {
+  await blobs.put(JSON.stringify(value), { key })
+  return key
+}
+
+/** Keeps a section's findings or edits, under a key that changes whenever they do. */
+export function keep(blobs: Blobs, document: string, value: unknown): Promise<string> {
+  return putJson(blobs, documentPrefix(document) + digestOf(value), value)
+}
+
+export async function findBlob(blobs: Blobs, key: string): Promise<Buffer | undefined> {
+  try {
+    return await blobs.get(key)
+  } catch (error) {
+    if (error instanceof CertezaError && error.code === 'not_found') return undefined
+    throw error
+  }
+}
+
+export async function findJson<Value>(blobs: Blobs, key: string): Promise<Value | undefined> {
+  const bytes = await findBlob(blobs, key)
+  try {
+    return bytes && JSON.parse(bytes.toString())
+  } catch {
+    // The parser's own message quotes the text.
+    throw new DocumentFault('damaged', `The blob "${key}" is damaged. Restore it from a backup.`)
+  }
+}
+
+export async function getJson<Value>(blobs: Blobs, key: string): Promise<Value> {
+  const value = await findJson<Value>(blobs, key)
+  if (value !== undefined) return value
+  throw new DocumentFault(
+    'missing_file',
+    `The blob "${key}" is missing. Check that every process has the same blob store.`,
+  )
+}
