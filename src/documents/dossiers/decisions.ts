@@ -5,7 +5,7 @@ import { Problem } from '../../server/http/problem.ts'
 import type { Store } from '../../server/route.ts'
 import type { Sql } from '../../store/database.ts'
 import { VERDICT_EVENT } from './names.ts'
-import { type DossierRow, keyOf, note, OF_DOSSIER } from './rows.ts'
+import { type DossierRow, keyOf, note, OF_DOSSIER, timeNow } from './rows.ts'
 import type { Decision, Judgement, NewDecision } from './schemas.ts'
 import { closeTaskOf } from './tasks.ts'
 
@@ -100,8 +100,7 @@ export async function decide(
     throw refusal(`is ${standing}. A person decides only a dossier whose verdict is "review".`)
   }
 
-  const [clock] = await database.rows<{ now: Date }>('SELECT certeza.now() AS now')
-  const own = { ...made, note: made.note || null, at: clock?.now ?? null }
+  const own = { ...made, note: made.note || null, at: await timeNow(database) }
   const task = await closeTaskOf(client, review.taskRun, { ...made, note: own.note ?? undefined })
   const decided = task?.status === 'decided' ? task : own
   if (decided.by !== own.by || decided.choice !== own.choice) throw already(decided)

@@ -14,16 +14,13 @@ import {
   lockDossier,
   note,
   OF_DOSSIER,
+  unknownIn,
   unlessErased,
 } from './rows.ts'
 import type { HistoryEntry } from './schemas.ts'
 import { changed, summonReview } from './standing.ts'
 
 // All of these run in the caller's transaction, after it has locked the document's row.
-
-function unknown(field: string, message: string): Problem {
-  return new Problem('invalid', message, [{ field, message, code: `unknown_${field}` }])
-}
 
 /** Refuses an upload that its dossier cannot take, and holds an erasure off until it is committed. */
 export async function checkDossier(
@@ -34,7 +31,10 @@ export async function checkDossier(
 ): Promise<void> {
   const dossier = await findDossier(sql, { tenant, id }, 'KEY SHARE')
   if (!dossier) {
-    throw unknown('dossier', `There is no dossier ${show(id)}. Create it first, or correct the id.`)
+    throw unknownIn(
+      'dossier',
+      `There is no dossier ${show(id)}. Create it first, or correct the id.`,
+    )
   }
   unlessErased(dossier)
   const [full] = await sql.rows(
@@ -51,7 +51,7 @@ export async function checkDossier(
   if (request === undefined) return
   const status = (await findRequest(sql, dossier, request))?.status
   if (!status) {
-    throw unknown('request', `Dossier "${id}" has no request ${show(request)}. Correct the id.`)
+    throw unknownIn('request', `Dossier "${id}" has no request ${show(request)}. Correct the id.`)
   }
   if (status !== 'open') {
     throw new Problem('conflict', `Request ${request} is ${status}. Upload the file without it.`)

@@ -67,6 +67,11 @@ export function unlessErased(dossier: DossierRow): DossierRow {
   throw new Problem('conflict', `Dossier "${dossier.id}" was erased. Create one with another id.`)
 }
 
+/** For a field of a request that names something which is not there. */
+export function unknownIn(field: string, message: string): Problem {
+  return new Problem('invalid', message, [{ field, message, code: `unknown_${field}` }])
+}
+
 /** In the order of their upload. */
 export function readFiled(sql: Sql, key: DossierKey): Promise<Filed[]> {
   return sql.rows<Filed>(
@@ -89,4 +94,9 @@ export async function note(
      FROM certeza.dossier_history WHERE ${OF_DOSSIER}`,
     [...keyOf(dossier), JSON.stringify({ version: dossier.version, ...entry })],
   )
+}
+
+export async function timeNow(sql: Sql): Promise<Date> {
+  const [{ now }] = (await sql.rows('SELECT certeza.now() AS now')) as [{ now: Date }]
+  return now
 }
