@@ -1,0 +1,7 @@
+export { classify } from './classify.ts'
+export { extract } from './extract.ts'
+export { foldText } from './fold.ts'
+export { textOf } from './layout/lines.ts'
+export { locate } from './locate.ts'
+export { parseValue } from './parse.ts'
+export { SEPARATORS, split } from './split.ts'

@@ -1,0 +1,101 @@
+import type { PageText } from '../../model/page.ts'
+import { plain } from '../fold.ts'
+import { runOf } from './runs.ts'
+import { slopeOf } from './skew.ts'
+import {
+  type Area,
+  around,
+  type Cell,
+  heightOf,
+  type Layout,
+  levelness,
+  middleOf,
+  type Placed,
+} from './types.ts'
+
+const RIGHT_TO_LEFT =
+  /(?=\p{L})[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u
+const LEADER = /^[._·]{3,}$/
+/** Of the cells that may still grow, for each band of the page. */
+const OPEN = 6
+
+interface Growing extends Area {
+  words: Placed[]
+  letters: number
+}
+
+export function layOut(page: PageText): Layout {
+  const words = place(page)
+  const heights = Float64Array.from(words, heightOf).sort()
+  const size = heights[Math.floor(heights.length * 0.6)] ?? 0.01
+  const slope = slopeOf(words, size)
+  for (const word of words) {
+    const fall = (slope * (word.left + word.right)) / 2
+    const drift = slope * middleOf(word)
+    word.top -= fall
+    word.bottom -= fall
+    word.left += drift
+    word.right += drift
+  }
+  const cells = gather(words, size)
+    .sort((a, b) => middleOf(a) - middleOf(b))
+    .map(toCell)
+  return { cells, size }
+}
+
+function place({ words, aspect }: PageText): Placed[] {
+  const placed: Placed[] = []
+  words.forEach((word, order) => {
+    const text = plain(word.text).trim()
+    if (text === '' || LEADER.test(text) || !word.box.every((side) => Math.abs(side) < 10)) return
+    const [x, top, width, height] = word.box
+    const bottom = top + Math.max(height, 0.0005)
+    placed.push({ word, text, order, left: x * aspect, right: (x + width) * aspect, top, bottom })
+  })
+  return placed
+}
+
+/** One sweep from left to right, so that the order in which a file draws its text is no matter. */
+function gather(words: Placed[], size: number): Growing[] {
+  const all: Growing[] = []
+  const bands = new Map<number, Growing[]>()
+  for (const word of words.toSorted((a, b) => a.left - b.left)) {
+    const band = Math.round(middleOf(word) / size)
+    let cell: Growing | undefined
+    for (let near = band - 1; near <= band + 1; near++) {
+      for (const open of bands.get(near) ?? []) {
+        if (continues(open, word) && (!cell || offset(open, word) < offset(cell, word))) cell = open
+      }
+    }
+    if (cell) {
+      Object.assign(cell, around([cell, word]))
+      cell.words.push(word)
+      cell.letters += word.text.length + 1
+    } else {
+      cell = { ...around([word]), words: [word], letters: word.text.length }
+      all.push(cell)
+    }
+    const open = bands.get(band) ?? []
+    if (!open.includes(cell)) bands.set(band, [cell, ...open.slice(0, OPEN)])
+  }
+  return all
+}
+
+function offset(cell: Area, word: Area): number {
+  return Math.abs(middleOf(cell) - middleOf(word))
+}
+
+function continues(cell: Growing, word: Placed): boolean {
+  const height = Math.max(heightOf(cell), heightOf(word))
+  // A typewriter's space is as wide as its letters.
+  const letter =
+    (cell.right - cell.left + word.right - word.left) / (cell.letters + word.text.length)
+  const space = Math.max(height * 0.85, Math.min(letter * 1.6, height * 1.6))
+  return word.left - cell.right <= space && levelness(cell, word) > 0.5
+}
+
+function toCell({ words, left, right, top, bottom }: Growing, index: number): Cell {
+  const rightToLeft = words.some((word) => RIGHT_TO_LEFT.test(word.text))
+  const { text, starts } = runOf(rightToLeft ? words.sort((a, b) => a.order - b.order) : words)
+  return { text, words, starts, left, right, top, bottom, index, rightToLeft }
+}

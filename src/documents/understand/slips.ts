@@ -1,0 +1,44 @@
+import { remember } from './remember.ts'
+import { wordsOf } from './tokens.ts'
+
+const ALIKE: Record<string, string> = { 0: 'o', 1: 'l', i: 'l', 5: 's', rn: 'm', vv: 'w' }
+/** In a shorter word, one letter's difference makes another word. */
+const SHORTEST = 5
+const LONGEST = 30
+
+/** The same for words that differ only in characters that OCR confuses. */
+export function outline(word: string): string {
+  return word.replace(/[015i]|rn|vv/g, (found) => ALIKE[found] ?? found)
+}
+
+function shortened(word: string): string[] {
+  return Array.from(word, (_, at) => word.slice(0, at) + word.slice(at + 1))
+}
+
+/** Gives the known word that an outline is one letter away from, or else that outline. */
+export function mender(words: Iterable<string>): (word: string) => string {
+  const known = new Set([...words, 'number', 'numero'].map(outline))
+  const changed = new Map<string, string>()
+  const dropped = new Map<string, string>()
+  for (const word of known) {
+    if (word.length < SHORTEST || word.length > LONGEST || /\d/.test(word)) continue
+    shortened(word).forEach((rest, at) => {
+      changed.set(`${at} ${rest}`, word)
+      if (word.length > SHORTEST) dropped.set(rest, word)
+    })
+  }
+  const nearest = (word: string): string | undefined => {
+    const rests = shortened(word)
+    return (
+      dropped.get(word) ??
+      rests.map((rest, at) => changed.get(`${at} ${rest}`)).find(Boolean) ??
+      // One more letter at the end is a plural or a verb, not a slip.
+      rests.slice(0, -1).find((rest) => rest.length >= SHORTEST && known.has(rest))
+    )
+  }
+  return remember((word) => {
+    if (known.has(word) || word.length < SHORTEST || word.length > LONGEST) return word
+    const mended = nearest(word)
+    return mended ? wordsOf(mended).join('') : word
+  }, 20_000)
+}
