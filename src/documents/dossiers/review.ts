@@ -1,7 +1,6 @@
 import type { Host } from '../../server/module.ts'
 import type { Store } from '../../server/route.ts'
 import { readSections } from '../store/sections.ts'
-import { inTransaction } from '../store/transaction.ts'
 import { dayIn } from './checks.ts'
 import { announce } from './decisions.ts'
 import type { DossierType } from './dossier-type.ts'
@@ -43,7 +42,7 @@ export async function examine(
  * dossier is not locked while its blobs are read, so documents go on being filed.
  */
 export async function review(host: Host, key: DossierKey, runId: string): Promise<number | null> {
-  const begun = await inTransaction(host, key.tenant, async (store) => {
+  const begun = await host.transaction(key.tenant, async (store) => {
     const dossier = await lockDossier(store.database, key)
     return dossier.revision > dossier.reviewed && { dossier, ...(await refresh(store, dossier)) }
   })
@@ -51,7 +50,7 @@ export async function review(host: Host, key: DossierKey, runId: string): Promis
   const outside = { client: host.engine.tenant(key.tenant), database: host.database }
   const judgement = await examine(outside, begun.type.body, begun)
   const seen = { ...begun.dossier, typeVersion: begun.type.version }
-  return inTransaction(host, key.tenant, (store) => record(store, seen, judgement, runId))
+  return host.transaction(key.tenant, (store) => record(store, seen, judgement, runId))
 }
 
 async function record(

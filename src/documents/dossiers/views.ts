@@ -9,7 +9,6 @@ import {
   pageLimit,
   toPage,
 } from '../../store/page.ts'
-import { inTransaction } from '../store/transaction.ts'
 import { checklistOf } from './checklist.ts'
 import { findReview } from './decisions.ts'
 import { DOSSIER_LIMITS, type DossierType } from './dossier-type.ts'
@@ -43,7 +42,7 @@ export function atOneMoment<Result>(
   read: (store: Store) => Promise<Result>,
 ): Promise<Result> {
   return host.database.patiently(() =>
-    inTransaction(host, tenant, async (store) => {
+    host.transaction(tenant, async (store) => {
       await store.database.rows('SET TRANSACTION ISOLATION LEVEL REPEATABLE READ')
       return read(store)
     }),

@@ -2,7 +2,6 @@ import { type Context, type Task, type Workflow, workflow } from '../../index.ts
 import type { Host } from '../../server/module.ts'
 import type { Store } from '../../server/route.ts'
 import { countInFlight } from '../store/documents.ts'
-import { inTransaction } from '../store/transaction.ts'
 import { findReview, keepDecision } from './decisions.ts'
 import { CHANGED, DECISION, REQUEST, REVIEW } from './names.ts'
 import { cancelRequest, findRequest } from './requests.ts'
@@ -57,7 +56,7 @@ async function askAndKeep(
     return { choice: (await ctx.ask('ask', question)).choice }
   } finally {
     await ctx.cleanup(() =>
-      ctx.step('record', () => inTransaction(host, ctx.tenant, record), STUBBORN),
+      ctx.step('record', () => host.transaction(ctx.tenant, record), STUBBORN),
     )
   }
 }
