@@ -127,9 +127,17 @@ export async function scannedPdf(pages: Page[], scan: Scan = {}) {
 }
 
 export async function scannedTiff(pages: Page[], scan: Scan = {}) {
-  const images = await Promise.all(pages.map((lines) => pageImage(lines, scan)))
-  const joined = images.length > 1 ? sharp(images, { join: { animated: true } }) : sharp(images[0])
-  return joined.tiff({ compression: 'lzw' }).toBuffer()
+  const sheets = []
+  for (const lines of pages) {
+    const image = sharp(await pageImage(lines, scan)).toColourspace('b-w')
+    sheets.push(await image.raw().toBuffer({ resolveWithObject: true }))
+  }
+  const { width, height } = sheets[0].info
+  const raw = { width, height: height * pages.length, pageHeight: height, channels: 1 as const }
+  return sharp(Buffer.concat(sheets.map(({ data }) => data)), { raw })
+    .toColourspace('b-w')
+    .tiff({ compression: 'lzw' })
+    .toBuffer()
 }
 
 /** What is left of a file whose transfer broke off. */
