@@ -3,12 +3,14 @@ import { capacity } from './capacity/index.ts'
 import { channels } from './channels/index.ts'
 import { demo } from './demo/index.ts'
 import { documents } from './documents/index.ts'
+import { dossiers } from './dossiers/index.ts'
 import { effects } from './effects/index.ts'
 import { guests } from './guests/index.ts'
 import { imports } from './imports/index.ts'
 import { inbox } from './inbox/index.ts'
 import { journeys } from './journeys/index.ts'
 import { overview } from './overview/index.ts'
+import { pipelines } from './pipelines/index.ts'
 import { properties } from './properties/index.ts'
 import { runs } from './runs/index.ts'
 import { settings } from './settings/index.ts'
@@ -27,6 +29,8 @@ export const features: Feature[] = [
   guests,
   imports,
   documents,
+  dossiers,
+  pipelines,
   settings,
   channels,
   sources,

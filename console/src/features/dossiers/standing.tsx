@@ -1,0 +1,108 @@
+import { Button, Group, Stack, Text } from '@mantine/core'
+import { type ReactNode, useState } from 'react'
+import { ActionDialog, Allowed, formatDate, formatList, Notice } from '../../ui/index.ts'
+import { NoteField, Standing } from '../effects/parts.tsx'
+import { type Names, requirementText, useNames } from '../pipelines/names.ts'
+import { type Decision, type Dossier, nameOf, type Summary } from './data.ts'
+import { LOOKS, stateOf } from './state.tsx'
+import { t } from './texts/index.ts'
+import { basisText, DecisionFacts } from './verdict.tsx'
+
+export function missingText({ missing }: Pick<Summary, 'missing'>, names: Names): string {
+  return formatList(
+    missing.map((each) => {
+      const name = requirementText(each, names) || t('requests.other')
+      return each.count > 1 ? `${name} (${each.count})` : name
+    }),
+  )
+}
+
+type Deciding = Pick<Decision, 'choice' | 'version'>
+
+export function WhereItStands({ dossier }: { dossier: Dossier }): ReactNode {
+  // The version is kept from the click, so that nobody decides on one that they have not seen.
+  const [deciding, setDeciding] = useState<Deciding>()
+  const { decision, version, erasedAt } = dossier
+  const state = stateOf(dossier)
+  const review = dossier.reviews.at(-1)
+  const missing = missingText(dossier, useNames())
+  const stuck = dossier.pending.filter(({ status }) =>
+    ['in_review', 'failed'].includes(status),
+  ).length
+  const reading = dossier.pending.length - stuck
+  const title = t(`standing.${state === 'incomplete' && !missing ? 'empty' : state}`, {
+    missing,
+    by: decision?.by ?? '',
+    at: erasedAt ? formatDate(erasedAt) : '',
+  })
+  const notes = [
+    review && !decision && dossier.verdict && basisText(review),
+    state !== 'incomplete' && !erasedAt && missing && t('standing.alsoMissing', { missing }),
+    reading > 0 && t('standing.reading', { count: reading }),
+    stuck > 0 && t('standing.stuck', { count: stuck }),
+    erasedAt && t('standing.erasedMeans'),
+  ].filter(Boolean)
+  return (
+    <Standing {...LOOKS[state]} title={title}>
+      <Stack gap="xs" align="flex-start">
+        {decision && <DecisionFacts decision={decision} />}
+        {notes.length > 0 && (
+          <Text size="sm" maw="48rem">
+            {notes.join(' ')}
+          </Text>
+        )}
+        {state === 'review' && (
+          <Allowed needs="operator" explain>
+            <Group gap="xs">
+              <Button onClick={() => setDeciding({ choice: 'accept', version })}>
+                {t('decide.accept.open')}
+              </Button>
+              <Button variant="default" onClick={() => setDeciding({ choice: 'reject', version })}>
+                {t('decide.reject.open')}
+              </Button>
+            </Group>
+          </Allowed>
+        )}
+      </Stack>
+      {deciding && (
+        <Decide {...deciding} dossier={dossier} onClose={() => setDeciding(undefined)} />
+      )}
+    </Standing>
+  )
+}
+
+function Decide({
+  dossier,
+  choice,
+  version,
+  onClose,
+}: Deciding & { dossier: Dossier; onClose: () => void }): ReactNode {
+  const [note, setNote] = useState('')
+  return (
+    <ActionDialog
+      title={t(`decide.${choice}.title`, { name: nameOf(dossier) })}
+      submit={t(`decide.${choice}.submit`)}
+      danger={choice === 'reject'}
+      act={(api) =>
+        api.post('/dossiers/{id}/decision', {
+          path: { id: dossier.id },
+          body: { choice, version, note: note.trim() || undefined },
+        })
+      }
+      explain={({ code }) =>
+        code === 'conflict' && (
+          <Notice tone="warn" role="alert" title={t('decide.refused')}>
+            {dossier.decision
+              ? t('decide.taken', { by: dossier.decision.by })
+              : t('decide.changed')}
+          </Notice>
+        )
+      }
+      done={t('decide.done')}
+      onClose={onClose}
+    >
+      <Text size="sm">{t('decide.means', { version })}</Text>
+      <NoteField data-autofocus value={note} onChange={setNote} />
+    </ActionDialog>
+  )
+}

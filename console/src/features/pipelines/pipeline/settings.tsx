@@ -1,0 +1,67 @@
+import { type ReactNode, use } from 'react'
+import { Problem, ValueForm } from '../../../ui/index.ts'
+import type { Entry, Step } from '../data.ts'
+import { ChoiceField, NumberField, OwnFault, PhrasesField, ReadOnly } from '../editor/inputs.tsx'
+import { at, type Part } from '../editor/part.ts'
+import classes from '../pipelines.module.css'
+import { t } from '../texts/index.ts'
+
+interface SettingsProps {
+  entry: Entry
+  part: Part<Step['with']>
+}
+
+interface Described {
+  properties?: Record<string, { default?: unknown }>
+}
+
+/** The entries that everybody uses have forms in the reader's language. The rest follow their schema. */
+export function Settings({ entry, part }: SettingsProps): ReactNode {
+  const readOnly = use(ReadOnly)
+  const schema = entry.settings as Described | null
+  /** Until it is set, it shows what applies. */
+  function setting<Value>(key: string): Part<Value | undefined> {
+    const own = at(part, key)
+    return { ...own, value: (own.value ?? schema?.properties?.[key]?.default) as Value }
+  }
+  if (entry.name === 'split') {
+    const maxPages = setting<number>('maxPages')
+    return (
+      <>
+        <NumberField
+          part={at(part, 'maxPages') as Part<number | undefined>}
+          placeholder={`${maxPages.value}`}
+          allowDecimal={false}
+          label={t('setting.maxPages')}
+        />
+        <PhrasesField
+          part={setting<string[]>('separators')}
+          label={t('setting.separators')}
+          description={t('setting.separatorsHelp')}
+        />
+      </>
+    )
+  }
+  if (entry.name === 'ocr') {
+    const engines = (['bundled', 'tesseract'] as const).map((value) => ({
+      value,
+      label: t(`setting.${value}`),
+    }))
+    return (
+      <ChoiceField part={setting<string>('engine')} label={t('setting.engine')} data={engines} />
+    )
+  }
+  if (!schema) return <OwnFault part={part} />
+  return (
+    <fieldset disabled={readOnly} className={classes.plain}>
+      <ValueForm
+        label={t('setting.title')}
+        schema={schema}
+        value={part.value ?? {}}
+        onChange={(value) => part.set(value as Step['with'])}
+        error={new Problem(422, { code: 'invalid', errors: part.faults })}
+        field={part.path}
+      />
+    </fieldset>
+  )
+}
