@@ -95,7 +95,8 @@ export function pageCanvas(lines: Page, { dpi = 150, ...paper }: Scan = {}) {
 
 export function canvasImage(canvas: ReturnType<typeof pageCanvas>, scan: Scan = {}) {
   const { width, height } = canvas
-  return sharp(canvas.data(), { raw: { width, height, channels: 4 } })
+  // A copy, since the canvas may be collected, and its pixels with it, while sharp works.
+  return sharp(Buffer.from(canvas.data()), { raw: { width, height, channels: 4 } })
     .rotate(scan.angle ?? 0, { background: 'white' })
     .removeAlpha()
     .toColourspace('b-w')
