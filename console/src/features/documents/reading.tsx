@@ -1,6 +1,7 @@
 import { Stack, Text } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
 import { Loaded, Notice, STATUS_LOOKS } from '../../ui/index.ts'
+import { useEvidence } from '../dossiers/evidence.ts'
 import { type Document, type DocumentType, isBusy, useDocument, useTypes } from './data.ts'
 import { FailureNotice } from './failure.tsx'
 import type { Choice } from './reading/choice.ts'
@@ -49,7 +50,7 @@ interface SidesProps {
 
 /** A document's pages beside its fields. Choosing either shows the other. */
 export function Sides({ document, types, editable = false, children }: SidesProps): ReactNode {
-  const [choice, choose] = useState<Choice>()
+  const [choice, choose] = useState<Choice | undefined>(useEvidence(document))
   const { sections, pages, status } = document
   if (!pages || status === 'erased') return children
   const rows = sections.map((section) => rowsOf(section, types))

@@ -1,0 +1,12 @@
+import { useFilters } from '../../ui/index.ts'
+import type { Document } from '../documents/data.ts'
+import type { Choice } from '../documents/reading/choice.ts'
+
+/** The section and field that a dossier's link points at, for the document to open on. */
+export function useEvidence({ sections }: Document): Choice | undefined {
+  const [{ section: id, field }] = useFilters()
+  const section = sections.find((each) => each.id === id)
+  if (!section) return undefined
+  const page = section.fields[field ?? '']?.page ?? section.pages[0] ?? 1
+  return { on: 'fields', page, section: id, row: field && `${id} ${field}` }
+}
