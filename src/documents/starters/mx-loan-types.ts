@@ -17,7 +17,8 @@ export function voterCard(say: Say): Type {
     ],
     fields: [
       { id: 'name', name: say('Name', 'Nombre'), labels: ['Nombre'], required: true },
-      { id: 'curp', name: 'CURP', type: 'curp', labels: ['CURP'], required: true },
+      // Not required: no rule needs it, and OCR often misreads its mix of letters and digits.
+      { id: 'curp', name: 'CURP', type: 'curp', labels: ['CURP'] },
       { id: 'voterKey', name: say('Voter key', 'Clave de elector'), labels: ['Clave de elector'] },
       {
         id: 'birthDate',
@@ -49,7 +50,11 @@ export function passport(say: Say): Type {
       'nacionalidad',
     ],
     fields: [
-      { id: 'number', name: say('Number', 'Número'), labels: ['Pasaporte No.', 'Passport No.'] },
+      {
+        id: 'number',
+        name: say('Number', 'Número'),
+        labels: ['Pasaporte No. / Passport No.', 'Pasaporte No.', 'Passport No.'],
+      },
       {
         id: 'name',
         name: say('Full name', 'Nombre completo'),
@@ -60,19 +65,30 @@ export function passport(say: Say): Type {
       {
         id: 'surnames',
         name: say('Surnames', 'Apellidos'),
-        labels: ['Apellidos', 'Surname'],
+        labels: ['Apellidos / Surname', 'Apellidos', 'Surname'],
       },
       {
         id: 'givenNames',
         name: say('Given names', 'Nombres'),
-        labels: ['Nombres', 'Given names'],
+        labels: ['Nombres / Given names', 'Nombres', 'Given names'],
       },
-      { id: 'curp', name: 'CURP', type: 'curp', labels: ['CURP', 'Personal No.'] },
+      {
+        id: 'curp',
+        name: 'CURP',
+        type: 'curp',
+        labels: ['CURP / Personal No.', 'CURP', 'Personal No.'],
+      },
       {
         id: 'expires',
         name: say('Date of expiry', 'Fecha de caducidad'),
         type: 'date',
-        labels: ['Fecha de caducidad', 'Date of expiry', 'Expiry date'],
+        labels: [
+          'Fecha de caducidad / Date of expiry',
+          'Fecha de caducidad / Expiry date',
+          'Fecha de caducidad',
+          'Date of expiry',
+          'Expiry date',
+        ],
         required: true,
       },
     ],
@@ -85,6 +101,12 @@ export function proofOfAddress(say: Say): Type {
     name: say('Proof of address', 'Comprobante de domicilio'),
     keywords: [
       'comprobante de domicilio',
+      'comisión federal de electricidad',
+      'aviso recibo',
+      'recibo de energía',
+      'recibo de luz',
+      'recibo de agua',
+      'recibo de gas',
       'no. de servicio',
       'periodo facturado',
       'límite de pago',
