@@ -86,7 +86,7 @@ export function errorFor(
 }
 
 /** RFC 9110 §10.2.3: seconds, or a date, which is measured on the receiver's own clock. */
-function retryAfterMs(headers: Headers): number | undefined {
+export function retryAfterMs(headers: Headers): number | undefined {
   const value = headers.get('retry-after') ?? ''
   const waitMs = /^\d+(\.\d+)?$/.test(value)
     ? Number(value) * 1000

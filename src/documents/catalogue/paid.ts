@@ -1,5 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { z } from 'zod'
+import { describeMs } from '../../core/duration.ts'
 import { toError } from '../../core/errors.ts'
+import { signalOf } from '../../engine/effects/fetch-message.ts'
 import { CertezaError, type Effect, effect, NotStarted, Rejected } from '../../index.ts'
 import { DocumentFault } from '../model/faults.ts'
 import { getJson, putJson } from '../store/blobs.ts'
@@ -15,6 +18,12 @@ export interface Purchase {
 
 const STORED = { stored: true }
 type Receipt = typeof STORED
+
+/** A person's word cannot stand in for the answer, and a confirmed call could never be made again. */
+const NO_PROOF = z.custom<Receipt>(
+  () => false,
+  'Confirming cannot bring back the answer, which the document needs. Authorize a new call, or abandon this one',
+)
 
 export type PaidEffect = Effect<Purchase, Receipt>
 
@@ -38,18 +47,22 @@ export function paidEffect(
     ...{ timeout, repeatInDoubt, contract: { keyLifetime }, capacity: entry.options.capacity },
     // Beyond replays, the workflow retries, since each pipeline has its own policy.
     retry: { attempts: keyLifetime === undefined ? 1 : 3 },
+    output: NO_PROOF,
     async send({ content: id, address }, { tenant, key, fetch, abortSignal }) {
       const content = open(tenant, id)
+      // It may be there from an attempt whose worker died, or whose answer came late.
+      if (await beforeSending(() => content.blobs.has(address))) return STORED
       const { timeoutMs, call } = await beforeSending(async () => {
         const order = await getJson<Order>(content.blobs, orderKey(address))
         return { timeoutMs: order.timeoutMs, call: await prepareCall(entry, content, order) }
       })
-      const signal = timeoutMs
-        ? AbortSignal.any([abortSignal, AbortSignal.timeout(timeoutMs)])
-        : abortSignal
+      const signal = shortened(abortSignal, timeoutMs)
       const result = await call({
         ...{ tenant, key, abortSignal: signal, unsent: beforeSending },
-        fetch: (url, init) => fetch(url, { signal, ...init }),
+        fetch: (url, init = {}) => {
+          const own = signalOf(url, init)
+          return fetch(url, { ...init, signal: own ? AbortSignal.any([signal, own]) : signal })
+        },
       })
       await keepPaidFor(content, address, result, abortSignal)
       return STORED
@@ -58,6 +71,20 @@ export function paidEffect(
     lookup: async ({ content, address }, { tenant }) =>
       (await open(tenant, content).blobs.has(address)) ? [STORED] : [],
   })
+}
+
+/** Not `AbortSignal.timeout`, which Node 20 may collect before it fires. An attempt always ends in an abort. */
+function shortened(attempt: AbortSignal, timeoutMs: number | undefined): AbortSignal {
+  if (timeoutMs === undefined || attempt.aborted) return attempt
+  const controller = new AbortController()
+  const timer = setTimeout(() => {
+    controller.abort(new CertezaError('timeout', `No answer came within ${describeMs(timeoutMs)}`))
+  }, timeoutMs)
+  attempt.addEventListener('abort', () => {
+    clearTimeout(timer)
+    controller.abort(attempt.reason)
+  })
+  return controller.signal
 }
 
 /** Our own failures ahead of the call are evidence that nothing was bought. */

@@ -3,6 +3,8 @@ import { backoffMs, retryPolicy } from '../../core/retry.ts'
 import {
   type Context,
   NotStarted,
+  PermanentError,
+  Rejected,
   type StepContext,
   StepError,
   type StepOptions,
@@ -16,6 +18,9 @@ import { type Opened, open, type PlannedStep, type Work } from './plan.ts'
 
 /** Half a minute in all. */
 const RETRY = { attempts: 6 }
+
+const IN_DOUBT =
+  'A paid call got no answer, and may have been charged. To have its result, settle its effect and read the document again.'
 
 export function optionsOf({ desk }: Work, { use, retry, timeout }: PlannedStep): StepOptions {
   return {
@@ -75,14 +80,20 @@ export async function buy(
         optional: true,
       })
       if (certainty === 'confirmed') return
-      throw error
+      throw certainty === 'unknown' ? new Error(IN_DOUBT) : error
     } catch (error) {
-      const cause = error instanceof StepError ? error.cause : error
-      if (!(cause instanceof NotStarted) || attempt >= policy.attempts) throw error
-      const waitMs = Math.max(backoffMs(policy, attempt, ctx.random()), cause.retryAfterMs ?? 0)
+      if (!isWorthRetrying(error) || attempt >= policy.attempts) throw error
+      const askedMs = error.cause instanceof NotStarted ? error.cause.retryAfterMs : 0
+      const waitMs = Math.max(backoffMs(policy, attempt, ctx.random()), askedMs ?? 0)
       await ctx.sleep(`${call}, backoff`, waitMs)
     }
   }
+}
+
+/** An effect's `StepError` proves that nothing was bought, as when a connection was refused. */
+function isWorthRetrying(error: unknown): error is StepError {
+  if (!(error instanceof StepError)) return false
+  return !(error.cause instanceof Rejected || error.cause.cause instanceof PermanentError)
 }
 
 /**
