@@ -42,6 +42,14 @@ export async function inFreshDatabase(serverUrl, work) {
   }
 }
 
+export async function freePort() {
+  const probe = createServer().listen(0, '127.0.0.1')
+  await once(probe, 'listening')
+  const { port } = probe.address()
+  await once(probe.close(), 'close')
+  return port
+}
+
 async function throwawayCluster() {
   const programs = spawnSync('pg_config', ['--bindir'], { encoding: 'utf8' }).stdout?.trim()
   if (!programs) {
@@ -55,10 +63,7 @@ async function throwawayCluster() {
     const [command, ...rest] = [...asOwner, join(programs, program), '-D', folder, ...more]
     execFileSync(command, rest, { cwd: folder, stdio: ['ignore', 'ignore', 'inherit'] })
   }
-  const probe = createServer().listen(0, '127.0.0.1')
-  await once(probe, 'listening')
-  const { port } = probe.address()
-  probe.close()
+  const port = await freePort()
   run('initdb', '-U', 'postgres', '--auth=trust', '--encoding=UTF8', '--no-locale')
   run('pg_ctl', 'start', '-l', join(folder, 'log'), '-o', `-h 127.0.0.1 -p ${port} -k ${folder}`)
   process.on('SIGINT', () => process.exit(130))
