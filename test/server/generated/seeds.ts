@@ -51,6 +51,11 @@ export const SEEDS = {
       .toMatchObject([{ status: 'delivered' }])
     return webhookId
   },
+  '/dossiers/{id}/requests/{request}': async ({ api }) => {
+    await api.ok('PUT', '/dossier-types/sample', {})
+    await api.ok('PUT', '/dossiers/sample', { type: 'sample' })
+    return (await api.ok('POST', '/dossiers/sample/requests', { type: 'payslip' })).id
+  },
   '/guests/{id}': async ({ api }) => (await api.ok('GET', '/guests')).items[0].id,
 }
 
@@ -77,6 +82,7 @@ export const BODIES = {
     fields: { arrival: 'arrival', departure: 'departure', email: 'email' },
   }),
   'POST /events': () => ARRIVAL,
+  'POST /dossiers/{id}/requests': () => ({ type: 'payslip' }),
   // The other kinds would be tested against a provider.
   'PUT /channels/{id}': () => ({ type: 'webhook' }),
   'PUT /subscriptions/{id}': ({ receiver }) => ({ url: `${receiver}/hook`, events: ['run.ended'] }),
