@@ -75,13 +75,15 @@ export async function fileDocument(
   const { document, version, types, request, cause, by } = filing
   const { database } = store
   const dossier = await lockDossier(database, { tenant, id: filing.dossier })
-  const [held] = await database.rows<Pick<Filed, 'version' | 'arrivals'>>(
-    `SELECT version, arrivals FROM certeza.dossier_documents WHERE ${OF_DOSSIER} AND document = $3`,
+  const [held] = await database.rows<Pick<Filed, 'version' | 'arrivals'> & { replaced: boolean }>(
+    `SELECT version, arrivals, EXISTS (
+       SELECT FROM certeza.document_versions WHERE document = $3 AND version > f.version AND cause = 'replaced') AS replaced
+     FROM certeza.dossier_documents f WHERE ${OF_DOSSIER} AND document = $3`,
     [...keyOf(dossier), document],
   )
   if (dossier.erased || (held && held.version > version)) return
   // Reading or correcting the same pages again brings nothing that a request could have asked for.
-  const known = cause === 'replaced' ? undefined : held?.arrivals
+  const known = held?.replaced ? undefined : held?.arrivals
   const arrivals = Object.fromEntries(
     types.flatMap((type) => (type === null ? [] : [[type, known?.[type] ?? dossier.version + 1]])),
   )

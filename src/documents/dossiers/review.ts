@@ -49,13 +49,14 @@ export async function review(host: Host, key: DossierKey, runId: string): Promis
   if (!begun) return null
   const outside = { client: host.engine.tenant(key.tenant), database: host.database }
   const judgement = await examine(outside, begun.type.body, begun)
-  const seen = { ...begun.dossier, typeVersion: begun.type.version }
+  const documents = begun.filed.map(({ document }) => document)
+  const seen = { ...begun.dossier, typeVersion: begun.type.version, documents }
   return host.transaction(key.tenant, (store) => record(store, seen, judgement, runId))
 }
 
 async function record(
   { client, database }: Store,
-  seen: DossierRow,
+  seen: DossierRow & { documents: string[] },
   judgement: Judgement,
   runId: string,
 ): Promise<number | null> {
@@ -63,9 +64,8 @@ async function record(
   if (dossier.reviewed >= seen.revision) return null
   const [{ number, spoilt }] = (await database.rows(
     `SELECT (SELECT coalesce(max(number), 0) + 1 FROM certeza.dossier_reviews WHERE ${OF_DOSSIER}) AS number,
-       EXISTS (SELECT FROM certeza.dossier_history WHERE ${OF_DOSSIER}
-               AND entry->>'cause' = 'erased' AND (entry->>'version')::int > $3) AS spoilt`,
-    [...keyOf(dossier), seen.version],
+       EXISTS (SELECT FROM certeza.documents WHERE id = ANY ($3::uuid[]) AND status = 'erased') AS spoilt`,
+    [...keyOf(dossier), seen.documents],
   )) as [{ number: number; spoilt: boolean }]
   // Values that were erased as they were read would count as missing. Another review is on its way.
   if (spoilt) return null
