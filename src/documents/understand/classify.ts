@@ -2,6 +2,7 @@ import type { Classification } from '../model/field.ts'
 import type { NumberedPage } from '../model/page.ts'
 import type { DocumentType } from '../model/pipeline.ts'
 import { layOut } from './layout/cells.ts'
+import { rowOf } from './layout/neighbours.ts'
 import { heightOf, type Layout } from './layout/types.ts'
 import { type Hit, keyOf, phraseFinder } from './phrases.ts'
 import { wordsOf } from './tokens.ts'
@@ -30,7 +31,13 @@ function prominence({ first, last, start, end, mended }: Hit, layout: Layout): n
   const short = first.words.length <= 8 && !/\p{L}{4}[.,;]$/u.test(last.text)
   const rest = short ? wordsOf(first.text.slice(0, start) + last.text.slice(end, end + 100)) : []
   const capitals = first.text.length < 100 && first.text === first.text.toUpperCase()
-  const heading = short && (opens || capitals) && rest.filter((word) => word.length > 3).length <= 2
+  const named = short && (opens || capitals) && rest.filter((word) => word.length > 3).length <= 2
+  // A line with an amount is an entry, whatever it names.
+  const heading =
+    named &&
+    ![first, ...rowOf(layout, first)].some(({ text }) =>
+      /\d[.,]\d\d(?![.,/-]?\d)/.test(text.slice(0, 100)),
+    )
   const large = short && heightOf(first) > layout.size * 1.3
   const high = first.top - (layout.cells[0]?.top ?? 0) < 0.15
   const weight =

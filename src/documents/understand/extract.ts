@@ -3,51 +3,39 @@ import type { NumberedPage } from '../model/page.ts'
 import type { Field } from '../model/pipeline.ts'
 import { compilePattern } from '../model/values.ts'
 import { choose } from './fields/choose.ts'
-import { type Labels, labelsOf } from './fields/labels.ts'
+import { scaled } from './fields/lean.ts'
 import { matchesNear, matchesOn } from './fields/patterns.ts'
 import { type Candidate, everyValue, type Sheet, sheetsOf } from './fields/sheet.ts'
 import { textValues } from './fields/texts.ts'
 import { typedValues } from './fields/typed.ts'
-import { plain } from './fold.ts'
-import { keyOf, phraseFinder } from './phrases.ts'
-import { wordsOf } from './tokens.ts'
+import { type Hit, keyOf } from './phrases.ts'
 import { isId } from './values/find.ts'
 
-interface Labelled {
-  sheet: Sheet
-  labels: Labels
-}
+/** For a label that holds another of its field's, as "Invoice date" says more than "Date". */
+const MORE_EXACT = 0.06
 
-function byLabel(pages: Labelled[], label: string, { type, pattern }: Field): Candidate[] {
+function byLabel(sheets: Sheet[], key: string, { type, pattern }: Field): Candidate[] {
   const compiled = pattern === undefined ? undefined : compilePattern(pattern)
-  const key = keyOf(label)
-  // "Invoice date" says more than "Date".
-  const rank = wordsOf(plain(label)).length > 1 ? 0.06 : 0
-  return pages.flatMap(({ sheet, labels }) =>
-    (labels.byKey.get(key) ?? []).flatMap((hit) => {
-      const found = compiled
-        ? matchesNear(hit, sheet, compiled, type)
-        : type === 'text'
-          ? textValues(hit, sheet, labels.next)
-          : typedValues(hit, labels.next(hit.last, hit.end), sheet, type)
-      return found.map((one) => ({
-        ...one,
-        rank,
-        standing: one.standing * (hit.mended ? 0.93 : 1),
-      }))
-    }),
+  const at = (hit: Hit, sheet: Sheet): Candidate[] => {
+    if (compiled) return matchesNear(hit, sheet, compiled, type)
+    return type === 'text' ? textValues(hit, sheet) : typedValues(hit, sheet, type)
+  }
+  return sheets.flatMap((sheet) =>
+    (sheet.labels.byKey.get(key) ?? []).flatMap((hit) =>
+      scaled(at(hit, sheet), hit.mended ? 0.95 : 1),
+    ),
   )
 }
 
-function byShape(pages: Labelled[], { type, pattern, labels }: Field): Candidate[] {
+function byShape(sheets: Sheet[], { type, pattern, labels }: Field): Candidate[] {
   if (pattern !== undefined) {
     const compiled = compilePattern(pattern)
     // Far from its labels, a match may be anything.
-    return pages.flatMap(({ sheet }) =>
+    return sheets.flatMap((sheet) =>
       matchesOn(sheet, compiled, type, labels.length > 0 ? 0.6 : 0.97),
     )
   }
-  return isId(type) ? pages.flatMap(({ sheet }) => everyValue(sheet, type, 0.95)) : []
+  return isId(type) ? sheets.flatMap((sheet) => everyValue(sheet, type, 0.95)) : []
 }
 
 /** Each field's value, from beside or under its labels, or by its pattern or shape. */
@@ -56,11 +44,11 @@ export function extract(
   fields: Field[],
   locale: string | undefined,
 ): Readings {
-  const find = phraseFinder(fields.flatMap((field) => field.labels))
-  const labelled = sheetsOf(pages, locale).map((sheet) => ({
-    sheet,
-    labels: labelsOf(find(sheet)),
-  }))
+  const sheets = sheetsOf(
+    pages,
+    fields.flatMap((field) => field.labels),
+    locale,
+  )
   // Fields that are looked for alike share the work.
   const known = new Map<string, Candidate[]>()
   const once = (field: Field, what: string | boolean, make: () => Candidate[]): Candidate[] => {
@@ -71,11 +59,13 @@ export function extract(
   }
   const readings: Readings = {}
   for (const field of fields) {
-    const labels = [...new Map(field.labels.map((label) => [keyOf(label), label]))]
+    const keys = [...new Set(field.labels.map(keyOf))]
+    const labelled = keys.flatMap((key) => {
+      const rank = keys.some((other) => other !== key && key.includes(other)) ? MORE_EXACT : 0
+      return once(field, key, () => byLabel(sheets, key, field)).map((one) => ({ ...one, rank }))
+    })
     const reading =
-      choose(
-        labels.flatMap(([key, label]) => once(field, key, () => byLabel(labelled, label, field))),
-      ) ?? choose(once(field, labels.length > 0, () => byShape(labelled, field)))
+      choose(labelled) ?? choose(once(field, keys.length > 0, () => byShape(sheets, field)))
     if (reading) readings[field.id] = reading
   }
   return readings

@@ -75,7 +75,7 @@ function candidatesOf(
 ): Candidate[] {
   let known = laidOut.get(pages)
   if (!known || known.locale !== locale)
-    known = { locale, sheets: sheetsOf(pages, locale), values: new Map() }
+    known = { locale, sheets: sheetsOf(pages, [], locale), values: new Map() }
   laidOut.set(pages, known)
   if (type === 'text') return known.sheets.flatMap((sheet) => textOn(sheet, value))
   const all = known.values.get(type) ?? known.sheets.flatMap((sheet) => everyValue(sheet, type, 1))

@@ -22,7 +22,7 @@ export function meaningOf(
   let text = plain(tidied).trim().replace(/^- /, '-')
   if (type === 'money')
     text = text.replace(/^[a-z]{3}\b|\b[a-z]{3}$/g, (code) => code.toUpperCase())
-  const found = findValues(type, text, { locale })[0]
+  const found = findValues(type, text, { locale, typed: true })[0]
   if (!found) return INVALID
   const [before, after] = [text.slice(0, found.start), text.slice(found.end)]
   // Words may go with a date, as "г." does. With a number they may change it, as "million" does.

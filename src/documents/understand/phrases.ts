@@ -25,6 +25,8 @@ interface Node {
 
 interface Keyed extends Token {
   outline: string
+  /** That of the phrases' word which it is one slip away from. */
+  mended: string
 }
 
 /** The same for "Sub-total" and "SUBTOTAL", and for "Invoice #" and "Invoice number". */
@@ -77,8 +79,9 @@ export function phraseFinder(phrases: string[]): (layout: Layout) => Hit[] {
   const outlineOf = remember(outline, 20_000)
   const keyed = (cell: Cell): Keyed[] =>
     tokensOf(cell.text).map(({ text, start, end }) => {
+      const shape = outlineOf(text)
       const scanned = (cell.words[wordAt(cell.starts, start)]?.word.confidence ?? 1) < 1
-      return { text, start, end, outline: scanned ? mend(outlineOf(text)) : outlineOf(text) }
+      return { text, start, end, outline: shape, mended: scanned ? mend(shape) : shape }
     })
 
   return (layout) => {
@@ -99,7 +102,12 @@ export function phraseFinder(phrases: string[]): (layout: Layout) => Hit[] {
           at = 0
           continue
         }
-        node = follow(node, token.outline)
+        // "ESTAD0" is two tokens, of which the first needs no mending.
+        const glued = tokens[last.index]?.[at]?.start === token.end
+        node =
+          (glued ? follow(node, token.outline) : undefined) ??
+          follow(node, token.mended) ??
+          follow(node, token.outline)
         if (!node) return
         seen += token.text
         for (const key of node.keys) {

@@ -31,9 +31,10 @@ interface Sheet {
   number: number
   role: 'content' | 'blank' | 'separator'
   count: Count | undefined
-  /** The type that its title gives, and the one that all its words give. */
-  titled: string | null
+  /** The type that its words give. */
   type: string | null
+  /** That type, if the page has its title, or several of its keywords and hardly any other's. */
+  declared: string | null
 }
 
 function countOn({ cells }: Layout): Count | undefined {
@@ -71,13 +72,14 @@ function sheetsOf(pages: NumberedPage[], types: Kind[], separators: string[]): S
     const layout = layOut(page)
     const mentions = mentionsOn(layout)
     const titles = new Map([...mentions].filter(([, weight]) => weight >= TITLE))
-    const { type } = judge([mentions], types)
+    const { type, confidence } = judge([mentions], types)
+    const plainly = judge([titles], types).type === type || (mentions.size > 1 && confidence > 0.9)
     const blank = page.state === 'blank' || (page.state === 'read' && page.words.length === 0)
     return {
       number: page.number,
       role: blank ? 'blank' : separates(page, layout) ? 'separator' : 'content',
       count: countOn(layout),
-      titled: type !== null && judge([titles], types).type === type ? type : null,
+      declared: plainly ? type : null,
       type,
     }
   })
@@ -99,9 +101,8 @@ function goesOn({ count: before }: Section, { count }: Sheet): boolean {
 
 function startsAnew(section: Section, sheet: Sheet, afterBlank: boolean): boolean {
   if (goesOn(section, sheet)) return false
-  // After an unnumbered cover, "Page 1" is still a start: the two cannot be told apart.
   if (sheet.count && (sheet.count.page === 1 || afterBlank)) return true
-  if (sheet.titled !== null && sheet.titled !== section.type) return true
+  if (sheet.declared !== null && sheet.declared !== section.type) return true
   const unfinished = section.count?.of !== undefined && section.count.page < section.count.of
   return afterBlank && !unfinished
 }
@@ -122,15 +123,17 @@ export function split(
         open = { pages: [], type: null, count: undefined }
         sections.push(open)
       }
-      open.type ??= open.pages.length === 0 ? sheet.type : sheet.titled
+      open.type ??= open.pages.length === 0 ? sheet.type : sheet.declared
       open.count = sheet.count ?? (open.count && { ...open.count, page: open.count.page + 1 })
       open.pages.push(sheet.number)
     }
     afterBlank = sheet.role === 'blank'
   }
-  return sections.flatMap(({ pages: all }) =>
-    Array.from({ length: Math.ceil(all.length / Math.min(maxPages, all.length)) }, (_, part) =>
-      all.slice(part * Math.min(maxPages, all.length), (part + 1) * maxPages),
-    ),
-  )
+  return sections.flatMap((section) => inParts(section.pages, maxPages))
+}
+
+function inParts(pages: number[], most: number): number[][] {
+  const parts: number[][] = []
+  for (let from = 0; from < pages.length; from += most) parts.push(pages.slice(from, from + most))
+  return parts
 }

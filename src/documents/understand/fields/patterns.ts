@@ -4,15 +4,18 @@ import type { Field } from '../../model/pipeline.ts'
 import { plain } from '../fold.ts'
 import { linesOf } from '../layout/lines.ts'
 import { excerpt, runOf, wordAt } from '../layout/runs.ts'
-import type { Run, Span } from '../layout/types.ts'
+import type { Cell, Run, Span } from '../layout/types.ts'
 import type { Hit } from '../phrases.ts'
 import { INVALID } from '../values/found.ts'
 import { fitOf, wordsBefore, wordsIn } from './caption.ts'
+import { weighed } from './lean.ts'
 import { beside, isFiller, under } from './places.ts'
 import { type Candidate, candidate, joined, type Sheet, valuesIn } from './sheet.ts'
 
 /** Of one text. More say nothing new, and each search may read the text to its end. */
 const MATCHES = 20
+/** Words after a label. */
+const NEAR = 40
 
 /** Patterns see the text as it is written, accents and all. */
 const writings = new WeakMap<Run, { text: string; starts: number[] }>()
@@ -24,21 +27,18 @@ function writingOf(run: Run): { text: string; starts: number[] } {
   return known
 }
 
-function matchesIn(run: Run, pattern: RE2JS, from = 0, length = Infinity): Span[] {
+function matchesIn(run: Run, pattern: RE2JS, from = 0): Span[] {
   const { text, starts } = writingOf(run)
-  const word = wordAt(run.starts, from)
-  const base = starts[word] ?? 0
-  const part = text.slice(base, base + length)
-  if (!pattern.test(part)) return []
+  if (!pattern.test(text)) return []
   const toPlain = (offset: number): number => {
     const at = wordAt(starts, offset)
     return (run.starts[at] ?? 0) + plain(text.slice(starts[at], offset)).length
   }
   const spans: Span[] = []
-  const matcher = pattern.matcher(part)
+  const matcher = pattern.matcher(text)
   for (let turn = 0; turn < MATCHES && matcher.find(); turn++) {
     const group = pattern.groupCount() > 0 && matcher.start(1) >= 0 ? 1 : 0
-    const [start, end] = [toPlain(base + matcher.start(group)), toPlain(base + matcher.end(group))]
+    const [start, end] = [toPlain(matcher.start(group)), toPlain(matcher.end(group))]
     if (start >= from && end > start && end - start <= LIMITS.value) spans.push({ start, end })
   }
   return spans
@@ -96,6 +96,12 @@ export function matchesOn(
   return within(wide)
 }
 
+/** The words of a label's cell from the one at an offset. */
+function wordsFrom(cell: Cell, offset: number): Run {
+  const first = wordAt(cell.starts, offset)
+  return runOf(cell.words.slice(first, first + NEAR))
+}
+
 /** The first match after a label, or else under it. The pattern may take in the label too. */
 export function matchesNear(
   hit: Hit,
@@ -103,43 +109,35 @@ export function matchesNear(
   pattern: RE2JS,
   type: Field['type'],
 ): Candidate[] {
-  const { last, end } = hit
-  const before = wordsBefore(hit, sheet)
-  const fitTo = (to: number): number => {
-    const extra = [...before, ...wordsIn(last.text.slice(end, Math.min(to, end + 80)), sheet)]
-    const plainly = fitOf(
-      extra.filter((word) => word !== 'no'),
-      type,
-    )
+  const { last, start, end } = hit
+  const rest = last.text.slice(end, end + 80)
+  const extra = [
+    ...wordsBefore(hit, sheet),
+    ...wordsIn(/^[^\d:]*(?::|$)/.exec(rest)?.[0] ?? '', sheet),
+  ]
+  const words = fitOf(
+    extra.filter((word) => word !== 'no'),
+    type,
+  )
+  if (words === 0) return []
+  const first = (run: Run | undefined, nearness: number, from = 0): Candidate | undefined => {
+    const [span] = run ? matchesIn(run, pattern, from) : []
     // The pattern is evidence too, so an unknown word costs less.
-    return plainly === 0 ? 0 : Math.max(plainly, 0.82)
+    return run && span && toCandidate(sheet, run, span, type, nearness * Math.max(words, 0.85))
   }
+  const own = wordsFrom(last, end - 1)
   const next = beside(hit, sheet).find((cell) => !isFiller(cell, sheet))
   const lower = under(hit, sheet)
-  const own = joined([
-    { ...last, words: last.words.slice(wordAt(last.starts, end - 1)).slice(0, 40) },
-  ])
-  const skip = end - (last.starts[wordAt(last.starts, end - 1)] ?? 0)
-  const tail = runOf(own.words.slice(1))
-  const places: [Run | undefined, number, number][] = [
-    [own, skip, 1],
-    [tail, 0, 1],
-    [next, 0, 0.98],
-    [lower?.cell, 0, lower?.fit ?? 0],
-    [last.words.length < 40 ? joined(next ? [last, next] : [last]) : undefined, 0, 0.95],
-  ]
-  for (const [run, from, nearness] of places) {
-    const [span] = run ? matchesIn(run, pattern, from, LIMITS.value) : []
-    if (!run || !span) continue
-    const to =
-      run === own
-        ? end + span.start - skip
-        : run === tail
-          ? end
-          : nearness === 0.95
-            ? end
-            : Infinity
-    return [toCandidate(sheet, run, span, type, nearness * fitTo(to))]
-  }
-  return []
+  const within =
+    first(own, 1, end - (last.starts[wordAt(last.starts, end - 1)] ?? 0)) ??
+    first(runOf(own.words.slice(1)), 1)
+  if (within) return [within]
+  const right = first(next && wordsFrom(next, 0), 0.98)
+  const below = first(lower && wordsFrom(lower.cell, 0), lower?.fit ?? 0)
+  if (right || below) return weighed(hit, sheet, right ? [right] : [], below ? [below] : [])
+  const line = first(
+    joined([wordsFrom(last, hit.first === last ? start : 0), ...(next ? [next] : [])]),
+    0.95,
+  )
+  return line ? [line] : []
 }

@@ -2,9 +2,10 @@ import { after, aligned, gap, nearby, rowOf, sizeOf, stacked } from '../layout/n
 import { excerpt } from '../layout/runs.ts'
 import { type Area, around, type Cell, levelness, overlap } from '../layout/types.ts'
 import type { Hit } from '../phrases.ts'
+import { wordsOf } from '../tokens.ts'
 import { legible, wordsIn } from './caption.ts'
 import type { Sheet } from './sheet.ts'
-import { ITEM_WORDS } from './vocabulary.ts'
+import { AGREEING, ITEM_WORDS, SMALL_WORDS } from './vocabulary.ts'
 
 /** It holds no more than a colon, a currency, a rate or noise. */
 export function isFiller(cell: Cell, sheet: Sheet): boolean {
@@ -38,13 +39,23 @@ export function under(hit: Hit, sheet: Sheet): Under | undefined {
   const { last } = hit
   const size = sizeOf(sheet, last)
   let cell = stacked(sheet, last, 1, 3, areaOf(hit)) ?? stacked(sheet, last, 1, 3)
-  if (cell && /^\(.*\)$/.test(cell.text) && !/\d/.test(cell.text))
-    cell = stacked(sheet, cell, 1, 3, last)
+  if (cell && endsHeading(cell, last)) cell = stacked(sheet, cell, 1, 3, around([last, cell]))
   const loose = inColumn(last, sheet)
   if (loose && (!cell || loose.bottom < cell.top)) return { cell: loose, fit: 0.88 }
   if (!cell) return undefined
   const lined = aligned(last, cell, size) || aligned(areaOf(hit), cell, size)
   return { cell, fit: (lined ? 0.97 : 0.9) - (gap(last, cell) > size * 2.2 ? 0.08 : 0) }
+}
+
+/** It is a remark under a heading, or the second line of one that says the same: "Fecha de emisión". */
+function endsHeading(cell: Cell, heading: Cell): boolean {
+  if (/^\(\D*\)$/.test(cell.text)) return true
+  const words = wordsOf(cell.text.slice(0, 40))
+  const agrees = (word: string): boolean =>
+    SMALL_WORDS.has(word) || AGREEING.date.has(word) || AGREEING.money.has(word)
+  const opens =
+    /^\p{Ll}/u.test(cell.text) || SMALL_WORDS.has(wordsOf(heading.text.slice(-12)).at(-1) ?? '')
+  return opens && words.every(agrees) && !words.includes('due')
 }
 
 /** A heading at the left of a wide column may have its value at the right, and under no heading. */

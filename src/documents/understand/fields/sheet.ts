@@ -2,13 +2,16 @@ import type { NumberedPage } from '../../model/page.ts'
 import { layOut } from '../layout/cells.ts'
 import { type Excerpt, excerpt, runOf, wordAt } from '../layout/runs.ts'
 import type { Layout, Run, Span } from '../layout/types.ts'
+import { phraseFinder } from '../phrases.ts'
 import { statedCurrency } from '../values/currencies.ts'
 import { findValues, type ValueType } from '../values/find.ts'
 import type { Found, Meaning, Setting } from '../values/found.ts'
+import { type Labels, labelsOf } from './labels.ts'
 
 export interface Sheet extends Layout {
   number: number
   setting: Setting
+  labels: Labels
 }
 
 /** Something on a page that may be a field's value. */
@@ -22,7 +25,12 @@ export interface Candidate {
   rank?: number
 }
 
-export function sheetsOf(pages: NumberedPage[], locale: string | undefined): Sheet[] {
+export function sheetsOf(
+  pages: NumberedPage[],
+  labels: string[],
+  locale: string | undefined,
+): Sheet[] {
+  const find = phraseFinder(labels)
   const sheets = pages.map((page) => ({ page, layout: layOut(page) }))
   const currency = statedCurrency(
     sheets.flatMap(({ layout }) => layout.cells.map((cell) => cell.text)),
@@ -30,6 +38,7 @@ export function sheetsOf(pages: NumberedPage[], locale: string | undefined): She
   return sheets.map(({ page, layout }) => ({
     ...layout,
     number: page.number,
+    labels: labelsOf(find(layout), layout),
     setting: { locale, currency, scanned: page.words.some((word) => word.confidence < 1) },
   }))
 }

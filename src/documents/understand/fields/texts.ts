@@ -1,188 +1,109 @@
 import { LIMITS } from '../../model/limits.ts'
 import { after, rowOf, sizeOf, wrapped } from '../layout/neighbours.ts'
 import { excerpt } from '../layout/runs.ts'
-import { type Cell, overlap, type Run } from '../layout/types.ts'
+import { type Cell, overlap, type Run, type Span } from '../layout/types.ts'
 import type { Hit } from '../phrases.ts'
-import { tokensOf, wordsOf } from '../tokens.ts'
 import { findValues } from '../values/find.ts'
-import { captionness, fitOf, legible, wordsBefore, wordsIn } from './caption.ts'
+import { captionness } from './caption.ts'
+import { scaled, weighed } from './lean.ts'
 import { areaOf, beside, headsItems, isFiller, under } from './places.ts'
 import { type Candidate, joined, type Sheet } from './sheet.ts'
-import { ADDRESS_WORDS, CAPTION_WORDS, CODE_WORDS, SMALL_WORDS } from './vocabulary.ts'
+import { codeIn, leadOf, untilNext } from './text-ends.ts'
+import { type TextLabel, textLabel } from './text-label.ts'
 
-interface Search {
-  sheet: Sheet
-  /** The label is that of a code, such as an invoice's number. */
-  code: boolean
-  address: boolean
-  /** Where the first label at or after an offset starts. */
-  nextLabel: (cell: Cell, offset: number) => number
+const LINES = 4
+
+/** How surely a code is what its text is there for. "12 High Street" also starts with one. */
+function codeFit(code: string | undefined, text: string, inline: boolean, sheet: Sheet): number {
+  if (code === undefined) return /\d/.test(text) ? 0.6 : 0.45
+  const [date] = findValues('date', text.slice(0, 60), sheet.setting)
+  if (date?.start === 0 && date.doubt !== 'invalid' && date.end >= code.length) return 0.7
+  if (code === text) return 1
+  return inline || /^ \(/.test(text.slice(code.length)) ? 0.92 : 0.75
 }
 
-const LEAD = /^(?:[ :#=|°]|[.,;_-](?![\p{L}\d])|^\.)*/u
-const CODE =
-  /^(?:[\p{Lu}\d]{1,5}(?: ?[-/] ?| ))?\S*\d\S*(?: [-/] \S*\d\S*| [\p{Lu}\d/-]*\d[\p{Lu}\d/-]*(?!\S))*/u
-
-/** Where a value ends: at a divider, or at the label of something else. */
-function lengthOf(text: string): number {
-  const divider = text.search(/ [|·•] /)
-  const colon = text.search(/(?<=\p{L}\.?) ?:(?!\d\d|\/\/)/u)
-  if (colon < 0 || (divider >= 0 && divider < colon)) return divider < 0 ? text.length : divider
-  const words = [...text.slice(0, colon).matchAll(/\S+/g)]
-  const inLabel = (word = ''): boolean =>
-    wordsOf(word).some((one) => CAPTION_WORDS.has(one) || SMALL_WORDS.has(one))
-  let first = words.length - 1
-  while (first > 1 && !/\d/.test(words[first - 1]?.[0] ?? '') && inLabel(words[first - 1]?.[0]))
-    first--
-  return words[first]?.index ?? 0
-}
-
-function valueAt(run: Run, from: number, to: number, search: Search, fit: number): Candidate[] {
-  const { sheet, code } = search
-  const whole = run.text.slice(from, Math.min(to, from + LIMITS.value))
-  const start = LEAD.exec(whole)?.[0].length ?? 0
-  let text = whole
-    .slice(start, start + lengthOf(whole.slice(start)))
-    .replace(/(?<![ ,;|-])[ ,;|-]+$/, '')
+function valueAt(run: Run, span: Span, label: TextLabel, sheet: Sheet): Candidate[] {
+  const whole = run.text.slice(span.start, Math.min(span.end, span.start + LIMITS.value))
+  const lead = leadOf(whole)
+  const text = untilNext(whole.slice(lead))
   if (!/[\p{L}\d]/u.test(text)) return []
-  let standing = fit * (1 - captionness(text, sheet) * 0.7)
-  if (code) {
-    const short = CODE.exec(text.slice(0, 100))?.[0].replace(/[.,;]$/, '')
-    const dated = findValues('date', text.slice(0, 60), sheet.setting).some(
-      (date) => date.start === 0 && date.value !== null && date.end >= (short?.length ?? 0),
-    )
-    standing *=
-      short === undefined ? (/\d/.test(text) ? 0.6 : 0.45) : dated ? 0.7 : short === text ? 1 : 0.92
-    text = short ?? text
-  }
-  const seen = excerpt(run, { start: from + start, end: from + start + text.length })
+  const inline = span.start > 0
+  // After a label's colon, words that labels also use are still its value.
+  let standing = 1 - captionness(text, sheet) * (inline && label.colon ? 0.1 : 0.7)
+  const code = label.kind === 'code' ? codeIn(text) : undefined
+  if (label.kind === 'code') standing *= codeFit(code, text, inline, sheet)
+  const start = span.start + lead
+  const seen = excerpt(run, { start, end: start + (code ?? text).length })
   const value = seen.text.slice(0, LIMITS.value).toWellFormed()
   return [{ meaning: { value, confidence: 1 }, excerpt: seen, page: sheet.number, standing }]
 }
 
-/** An address goes on over the lines that follow it closely. */
-function withLines(cell: Cell, from: number, search: Search): Run {
+/** It has no label of its own, in it or before it. */
+function isUnlabelled(line: Cell, sheet: Sheet): boolean {
+  const isLabel = (cell: Cell): boolean =>
+    sheet.labels.has(cell) || captionness(cell.text, sheet) >= 0.6
+  const before = rowOf(sheet, line).findLast((other) => other.left < line.left)
+  return !isLabel(line) && !line.text.includes(':') && !(before && isLabel(before))
+}
+
+/** An address goes on over the lines that follow it closely, as does a name with a word or two on each. */
+function withLines(cell: Cell, from: number, { kind }: TextLabel, sheet: Sheet): Run {
+  const isOfName = (line: Cell): boolean =>
+    from === 0 && line.words.length <= 3 && /^[\p{Lu} ]+$/u.test(line.text)
+  const goesOn = (line: Cell): boolean =>
+    kind === 'address' || (kind === 'name' && cell.words.length <= 2 && isOfName(line))
+  if (!goesOn(cell)) return cell
   const lines = [cell]
-  const { sheet } = search
-  for (let line = cell; search.address && lines.length < 4; ) {
-    const area =
-      line === cell && from > 0
-        ? { ...cell, left: excerpt(cell, { start: from, end: from + 2 }).area.left }
-        : line
-    const next = wrapped(sheet, area, 1)
-    if (
-      !next ||
-      search.nextLabel(next, 0) === 0 ||
-      captionness(next.text, sheet) >= 0.6 ||
-      next.text.includes(':')
-    )
-      break
-    const labelled = rowOf(sheet, next).findLast((other) => other.left < next.left)
-    if (labelled && captionness(labelled.text, sheet) >= 0.6) break
+  const { left } = excerpt(cell, {
+    start: from + leadOf(cell.text.slice(from, from + 10)),
+    end: from + 12,
+  }).area
+  let next = wrapped(sheet, { ...cell, left }, 1)
+  while (next && lines.length < LINES && goesOn(next) && isUnlabelled(next, sheet)) {
     lines.push(next)
-    line = next
+    next = wrapped(sheet, next, 1)
   }
   return lines.length === 1 ? cell : joined(lines)
 }
 
-function inCell(cell: Cell, from: number, search: Search, fit: number): Candidate[] {
-  const run = withLines(cell, from, search)
-  const until = search.nextLabel(cell, from)
-  return valueAt(run, from, until < cell.text.length ? until : run.text.length, search, fit)
+function inCell(cell: Cell, start: number, label: TextLabel, sheet: Sheet): Candidate[] {
+  const until = sheet.labels.next(cell, start)
+  if (until < cell.text.length) return valueAt(cell, { start, end: until }, label, sheet)
+  const run = withLines(cell, start, label, sheet)
+  return valueAt(run, { start, end: run.text.length }, label, sheet)
 }
 
-function below(hit: Hit, search: Search): Candidate[] {
-  const { sheet } = search
+function below(hit: Hit, label: TextLabel, sheet: Sheet): Candidate[] {
   const place = under(hit, sheet)
   if (!place) return []
   const { cell } = place
   const fit = place.fit * (headsItems(hit, sheet) ? 0.7 : 1)
-  const area = areaOf(hit)
-  const [next] = after(sheet, hit.last)
+  const shared = rowOf(sheet, hit.last).some((other) => overlap(other, cell) > 0)
+  if (!shared && hit.start === 0) return scaled(inCell(cell, 0, label, sheet), fit)
   // Close columns run together in one cell, which is cut where its headings start.
-  const slack = sizeOf(sheet, cell)
-  const others = rowOf(sheet, hit.last).some((other) => overlap(other, cell) > 0)
-  if (!others && hit.start === 0) return inCell(cell, 0, search, fit)
-  const first = cell.words.findIndex((word) => word.right > area.left)
-  const past = cell.words.findIndex((word) => next !== undefined && word.left > next.left - slack)
-  return valueAt(
-    cell,
-    cell.starts[first] ?? 0,
-    cell.starts[past] ?? cell.text.length,
-    search,
-    fit * 0.88,
-  )
+  const { left } = areaOf(hit)
+  const limit = (after(sheet, hit.last)[0]?.left ?? Infinity) - sizeOf(sheet, cell)
+  const words = cell.words.slice(0, 200)
+  const start = cell.starts[words.findIndex((word) => word.right > left)] ?? 0
+  const end = cell.starts[words.findIndex((word) => word.left > limit)] ?? cell.text.length
+  return scaled(valueAt(cell, { start, end }, label, sheet), fit * 0.88)
 }
 
 /** The texts that a label may be pointing at. */
-export function textValues(hit: Hit, sheet: Sheet, nextLabel: Search['nextLabel']): Candidate[] {
-  const { first, last } = hit
-  const label = wordsOf(
-    first === last
-      ? last.text.slice(hit.start, hit.end)
-      : `${first.text.slice(hit.start)} ${last.text.slice(0, hit.end)}`,
-  )
-  const named = label.some((word) => /^(?:name|nombre|to|a)$/.test(word))
-  const search = {
-    sheet,
-    nextLabel,
-    code: !named && label.some((word) => CODE_WORDS.has(word)),
-    address: label.some((word) => ADDRESS_WORDS.has(word)),
-  }
-  const until = nextLabel(last, hit.end)
-  const rest = legible(last, hit.end, Math.min(until, hit.end + 80))
-
-  // The label goes on to its colon, or else for as long as its words are those of labels.
-  const colon = /^[^\d:]{0,40}:/.exec(rest)?.[0].length
-  const spaced = tokensOf(rest).filter((_, at, all) =>
-    all
-      .slice(0, at + 1)
-      .every(
-        ({ text, end }) =>
-          (CAPTION_WORDS.has(text) || SMALL_WORDS.has(text)) &&
-          (text === 'no' || !/[-/\d]/.test(rest[end] ?? '')),
-      ),
-  )
-  const length = colon ?? spaced.findLast((token) => CAPTION_WORDS.has(token.text))?.end ?? 0
-  const extra = [
-    ...wordsBefore(hit, sheet),
-    ...wordsIn(rest.slice(0, length).replace(/\([^()]*\)/g, ''), sheet),
-  ]
-  const telling = extra.filter((word) => !(search.code && /^(?:no|invoice|factura)$/.test(word)))
-  const foreign = telling.some((word) => CAPTION_WORDS.has(word) && !/^(?:name|nombre)$/.test(word))
-  const fit = foreign
-    ? 0
-    : fitOf(
-        telling.filter((word) => !/^(?:name|nombre)$/.test(word)),
-        'text',
-      ) * (extra.length > 0 ? 0.95 : 1)
-  if (fit === 0) return []
-
-  if (/[\p{L}\d]/u.test(rest.slice(length))) {
-    const prose = colon === undefined && !search.code && /^[ ,]*\p{Ll}/u.test(rest.slice(length))
-    return inCell(
-      last,
-      hit.end + length,
-      search,
-      fit * (prose ? 0.4 : colon !== undefined || search.code ? 1 : 0.88),
+export function textValues(hit: Hit, sheet: Sheet): Candidate[] {
+  const { last } = hit
+  const label = textLabel(hit, sheet)
+  if (label.fit === 0) return []
+  if (/[\p{L}\d]/u.test(label.rest)) {
+    const plainly = label.colon || label.kind === 'code'
+    const prose = /^[ ,]*\p{Ll}/u.test(label.rest)
+    return scaled(
+      inCell(last, label.end, label, sheet),
+      label.fit * (plainly ? 1 : prose ? 0.4 : 0.88),
     )
   }
-  const next =
-    until < last.text.length ? undefined : beside(hit, sheet).find((cell) => !isFiller(cell, sheet))
-  const right = next ? inCell(next, 0, search, fit * 0.98) : []
-  const lower = below(hit, search).map((one) => ({ ...one, standing: one.standing * fit }))
-  const [a, b] = [right[0], lower[0]]
-  if (!a || !b || !next || Math.min(a.standing, b.standing) < 0.6) return [...right, ...lower]
-  // Both could be it. A label's own value is the nearer, unless the line under is another pair.
-  const size = sizeOf(sheet, last)
-  const far = next.left - last.right > size * 14
-  const place = under(hit, sheet)?.cell
-  const paired =
-    place &&
-    after(sheet, place).some(
-      (cell) => Math.abs(cell.left - next.left) < size || Math.abs(cell.right - next.right) < size,
-    )
-  const loser = far && (!paired || colon === undefined) ? a : b
-  loser.standing *= far && paired ? 0.88 : 0.75
-  return [a, b]
+  const closed = sheet.labels.next(last, hit.end) < last.text.length
+  const next = closed ? undefined : beside(hit, sheet).find((cell) => !isFiller(cell, sheet))
+  const right = next ? scaled(inCell(next, 0, label, sheet), 0.98) : []
+  return scaled(weighed(hit, sheet, right, below(hit, label, sheet)), label.fit)
 }

@@ -49,4 +49,6 @@ export const ITEM_WORDS =
 /** A label with one of these is that of a code, which has a digit and no sentence. */
 export const CODE_WORDS = words(`no folio id ref reference referencia code codigo invoice factura`)
 
+export const NAME_WORDS = words(`name names nombre nombres`)
+
 export const ADDRESS_WORDS = words(`address direccion domicilio`)

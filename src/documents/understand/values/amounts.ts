@@ -12,11 +12,15 @@ function withMarks(text: string, numeral: Found, setting: Setting): Found {
   let minus = false
   const nothing = /^[.,]-{1,2}/.exec(text.slice(found.end, found.end + 3))
   found.end += nothing?.[0].length ?? 0
-  const inner = signed(text, found)
-  if (inner.start < found.start || inner.end > found.end) found = inner
+  // The minus of "EUR -1.00" or "$-1.00" is inside the marks, and that of "-$1.00" outside.
+  if (
+    /^-(?: |$)/.test(text.slice(found.end, found.end + 2)) ||
+    /\( ?$/.test(text.slice(Math.max(found.start - 2, 0), found.start))
+  )
+    found = signed(text, found)
   for (let turn = 0; turn < 2; turn++) {
     const head = text.slice(Math.max(found.start - LONGEST_MARK, 0), found.start)
-    const dash = turn === 0 && found !== inner ? (/- ?$/.exec(head)?.[0].length ?? 0) : 0
+    const dash = turn === 0 ? (/- ?$/.exec(head)?.[0].length ?? 0) : 0
     const before = ending.exec(head.slice(0, head.length - dash))
     if (!before?.[1]) break
     minus ||= dash > 0

@@ -31,7 +31,7 @@ function inCalendars(
 
 function ofNumbers(
   [first = '', sign, second = '', otherSign, third = '']: string[],
-  locale: string | undefined,
+  { locale, typed }: Setting,
 ): Meaning | undefined {
   const habits = locale === undefined ? undefined : habitsOf(locale)
   const read = (order: string): string | undefined => {
@@ -47,8 +47,10 @@ function ofNumbers(
   const years = [first, third].filter((part) => part.length === 4).length
   if (years === 2 || [first, third].some((part) => part.length === 3)) return undefined
   if (years === 0 && first.length + third.length < 3) return undefined
-  if (first.length === 4 && sign === '-' && second.length + third.length === 4)
-    return oneOf([read('ymd')])
+  if (first.length === 4 && sign === '-' && second.length + third.length === 4) {
+    const reversed = !typed && habits?.orders.some(({ order }) => order === 'ydm')
+    return oneOf([read('ymd'), reversed ? read('ydm') : undefined])
+  }
   const fitting = (habits?.orders ?? []).filter(
     ({ order }) => years === 0 || order.startsWith('y') === (first.length === 4),
   )
@@ -109,7 +111,7 @@ function* everyDate(
       if (!cut) yield [match, oneOf(named.map((one) => isoDate(calendar, year, one, Number(day))))]
     }
   }
-  for (const match of text.matchAll(NUMBERS)) yield [match, ofNumbers(match.slice(1), locale)]
+  for (const match of text.matchAll(NUMBERS)) yield [match, ofNumbers(match.slice(1), setting)]
   for (const match of text.matchAll(EASTERN)) {
     const { year = '', month, day } = match.groups ?? {}
     yield [match, oneOf([isoDate('gregory', year, Number(month), Number(day))])]

@@ -22,6 +22,8 @@ export interface Setting {
   currency?: string | undefined
   /** The text is from OCR, so it may have slips. */
   scanned?: boolean
+  /** A person or a model wrote it, so 2027-03-01 means itself even where days come before months. */
+  typed?: boolean
 }
 
 export const INVALID: Meaning = { value: null, confidence: 0, doubt: 'invalid' }

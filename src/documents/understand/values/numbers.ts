@@ -2,9 +2,10 @@ import { plain } from '../fold.ts'
 import { remember } from '../remember.ts'
 import { type Found, INVALID, type Meaning, oneOf, type Setting } from './found.ts'
 
-// A space groups only whole thousands. OCR may put one beside another separator.
+// A space groups only whole thousands, and Cape Verde's decimal sign is $.
+// OCR may put one beside another separator.
 const NUMERAL =
-  /(?:\d{1,3}(?: \d{3}(?!\d))+|\d+|(?<![\p{L}\d.,])(?=[.,]\d))(?:(?:[.,'٫٬،⹁]|[.,] (?=\d{3}[.,]\d|\d\d(?![\d.,%]| ?[\p{Ll}%]))| [.,](?=\d\d))\d+)*/gu
+  /(?:\d{1,3}(?: \d{3}(?!\d))+|\d+|(?<![\p{L}\d.,])(?=[.,]\d))(?:(?:[.,'٫٬،⹁]|\$(?=\d{2,3}(?![.,]?\d))|[.,] (?=\d{3}[.,]\d|\d\d(?![\d.,%]| ?[\p{Ll}%]))| [.,](?=\d\d))\d+)*/gu
 const LONGEST = 40
 
 const separatorsOf = remember((locale: string) => {
@@ -40,7 +41,7 @@ function meaningOf(numeral: string, locale: string | undefined): Meaning {
   const [whole, tail, sign] = [groups.slice(0, -1), groups.at(-1) ?? '', signs.at(-1)]
   const kinds = new Set(signs.slice(0, -1))
   if (sign === undefined) return grouped(groups)
-  if (kinds.size > 1 || !/[.,٫]/.test(sign) || kinds.has(sign)) {
+  if (kinds.size > 1 || !/[.,٫$]/.test(sign) || kinds.has(sign)) {
     if (tail.length === 3 && new Set(signs).size === 1) return grouped(groups)
     // As 1.234.50, where OCR took one sign for the other.
     const likely = tail.length === 3 ? grouped(groups) : grouped(whole, tail)

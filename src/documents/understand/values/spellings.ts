@@ -52,6 +52,11 @@ function loosely(text: string): string {
     .join(BETWEEN)
 }
 
+/** As 1/3/27, which is read without a pattern of its own. */
+function isNumeric(parts: Intl.DateTimeFormatPart[]): boolean {
+  return /^\d+ ?[./-] ?\d+ ?[./-] ?\d+\.?$/.test(foldText(parts.map(({ value }) => value).join('')))
+}
+
 function spellingOf(format: Intl.DateTimeFormat, calendar: string): Spelling[] {
   const months: Months = new Map()
   const names = { month: new Set<string>(), weekday: new Set<string>() }
@@ -74,11 +79,7 @@ function spellingOf(format: Intl.DateTimeFormat, calendar: string): Spelling[] {
     return type === 'weekday' ? `(?:${any(names.weekday)})` : loosely(value)
   }
   return [...forms.values()]
-    .filter((parts) =>
-      parts.some(({ type, value }) =>
-        type !== 'literal' ? /\D/.test(nameKey(value)) : /\p{L}/u.test(value),
-      ),
-    )
+    .filter((parts) => months.size > 0 || !isNumeric(parts))
     .map((parts) => ({
       pattern: new RegExp(parts.map(source).filter(Boolean).join(BETWEEN), 'gu'),
       calendar,

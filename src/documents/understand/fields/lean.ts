@@ -1,0 +1,48 @@
+import { after, aligned, nearby, sizeOf, stacked } from '../layout/neighbours.ts'
+import { type Cell, levelness } from '../layout/types.ts'
+import type { Hit } from '../phrases.ts'
+import type { Candidate, Sheet } from './sheet.ts'
+
+/** Lines looked at, each way, for other labels of the same block. */
+const BLOCK = 12
+
+/** 1 for a label that plainly has its value beside it, -1 for one that has it under it. */
+function voteOf(label: Cell, sheet: Sheet): number {
+  const hasFigures = (cell: Cell | undefined): number =>
+    Number(cell !== undefined && !sheet.labels.has(cell) && /\d/.test(cell.text))
+  return hasFigures(after(sheet, label)[0]) - hasFigures(stacked(sheet, label, 1, 2))
+}
+
+/** Above 0 if the labels in its line and column have their values beside them, and under if not. */
+function leanOf({ last }: Hit, sheet: Sheet): number {
+  const size = sizeOf(sheet, last)
+  return [...nearby(sheet, last, -1, size * BLOCK), ...nearby(sheet, last, 1, size * BLOCK)]
+    .filter((cell) => sheet.labels.has(cell) && !/\d/.test(cell.text))
+    .filter((cell) => aligned(cell, last, size) || levelness(cell, last) > 0.5)
+    .slice(0, 8)
+    .reduce((sum, cell) => sum + voteOf(cell, sheet), 0)
+}
+
+export function scaled(candidates: Candidate[], by: number): Candidate[] {
+  return candidates.map((one) => ({ ...one, standing: one.standing * by }))
+}
+
+/** Where a label has something both beside it and under it, the way of its block tells which. */
+export function weighed(
+  hit: Hit,
+  sheet: Sheet,
+  beside: Candidate[],
+  under: Candidate[],
+): Candidate[] {
+  const [right, lower] = [beside[0], under[0]]
+  if (!right || !lower || Math.min(right.standing, lower.standing) < 0.6)
+    return [...beside, ...under]
+  const size = sizeOf(sheet, hit.last)
+  const far = right.excerpt.area.left - hit.last.right > size * 14
+  // In a list of pairs, what is under a label is the next label, with its own value in the same column.
+  const next = stacked(sheet, hit.last, 1, 3)
+  const paired = next && after(sheet, next).some((cell) => aligned(cell, right.excerpt.area, size))
+  const lean = leanOf(hit, sheet) || (far ? (paired ? 0 : -1) : 1)
+  if (lean === 0) return [...beside, ...under]
+  return lean > 0 ? [...beside, ...scaled(under, 0.75)] : [...scaled(beside, 0.75), ...under]
+}
