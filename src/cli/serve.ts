@@ -26,13 +26,14 @@ export interface ServiceFlags extends StorageOptions {
 /** What the flags and the environment ask for. Secrets have no flags, which other users could read. */
 export async function serviceOptions(
   flags: ServiceFlags,
-  served: Module[] = modules(),
+  served?: Module[],
 ): Promise<ServiceOptions> {
   const { database, schema, blobs, retention, host, port, concurrency, lease } = flags
+  const { entries, ...code } = await loadWorkflows(flags.workflows ?? [])
   return {
-    engine: { database, schema, blobs, retention, ...(await loadWorkflows(flags.workflows ?? [])) },
+    engine: { database, schema, blobs, retention, ...code },
     server: {
-      modules: served,
+      modules: served ?? modules(process.env, entries),
       adminKey: process.env.CERTEZA_ADMIN_KEY?.trim() || undefined,
       secret: listFrom('CERTEZA_SECRET'),
       allowHosts: listFrom('CERTEZA_ALLOW_HOSTS'),

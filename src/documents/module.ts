@@ -8,11 +8,11 @@ import { dossierRoutes, dossierWorkflows } from './dossiers/index.ts'
 import { dossierTables } from './dossiers/tables.ts'
 import { erasureWorkflows } from './erasure/workflows.ts'
 import { documentRoutes } from './routes/index.ts'
-import { reviewWorkflow } from './run/review.ts'
-import { keepSweepingUploads } from './uploads/leftovers.ts'
 import { documentWorkflow } from './run/document.ts'
+import { reviewWorkflow } from './run/review.ts'
 import { sectionWorkflow } from './run/section.ts'
 import { documentTables } from './store/tables.ts'
+import { keepSweepingUploads } from './uploads/leftovers.ts'
 
 export interface DocumentsOptions {
   /** Your own entries of the catalogue. Give the same ones to every server and worker. */
@@ -45,7 +45,13 @@ export function documents(options: DocumentsOptions = {}): Module {
       const section = sectionWorkflow(desk)
       const sweeping = keepSweepingUploads(host)
       return {
-        workflows: [documentWorkflow(desk, section), section, reviewWorkflow(host), ...erasureWorkflows(host), ...dossierWorkflows(host)],
+        workflows: [
+          documentWorkflow(desk, section),
+          section,
+          reviewWorkflow(host),
+          ...erasureWorkflows(host),
+          ...dossierWorkflows(host),
+        ],
         effects: [...desk.effects.values()],
         close: async () => void (await Promise.all([sweeping, desk.reader.close()])),
       }

@@ -55,7 +55,8 @@ function operation(route: Route): RouteConfig {
 
 function requestBody({ body, upload }: Route): NonNullable<RouteConfig['request']>['body'] {
   if (body) return { required: !body.safeParse({}).success, content: json(body) }
-  const content = upload && Object.fromEntries(upload.types.map((type) => [type, BYTES]))
+  const described = upload?.form ? { schema: upload.form } : BYTES
+  const content = upload && Object.fromEntries(upload.types.map((type) => [type, described]))
   return content && { required: true, content }
 }
 

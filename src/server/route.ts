@@ -49,8 +49,11 @@ export interface TenantInput<Path = string, Query = unknown, Body = unknown, Res
   stillAllowed(): Promise<boolean>
   /** Cuts the connection of such a response, unless all of it has been sent. */
   hangUp(): void
-  /** The one transaction of a `manual` route. Its result is the response. */
-  write(work: (store: Store) => Promise<Result>): Promise<Result>
+  /**
+   * The one transaction of a `manual` route. Its result is the response. `content` tells this body
+   * from another for an `Idempotency-Key`, where its bytes do not: a form has a random boundary.
+   */
+  write(work: (store: Store) => Promise<Result>, content?: unknown): Promise<Result>
 }
 
 interface Description<Path, Query, Body, Reply> {
@@ -62,8 +65,8 @@ interface Description<Path, Query, Body, Reply> {
   description?: string
   query?: Query
   body?: Body
-  /** In place of `body`: bytes, streamed. The default limit is 200 MiB. */
-  upload?: { types: readonly string[]; limit?: number }
+  /** In place of `body`: bytes, streamed. The default limit is 200 MiB. `form` only describes them. */
+  upload?: { types: readonly string[]; limit?: number; form?: z.ZodObject }
   /** Default 200, or 204 where there is no `response`. */
   status?: 200 | 201 | 202
   /** A schema for JSON, or the media type of a `Response` that the handler makes. */

@@ -7,7 +7,13 @@ From the environment only:
   CERTEZA_ADMIN_KEY    the key that reaches every tenant; without it, serve makes one
   CERTEZA_SECRET       encrypts stored credentials; the same in every process
   CERTEZA_SMTP_URL     the default mail server, as smtp://user:password@host:587
-  CERTEZA_ALLOW_HOSTS  private hosts or ranges that tenants' URLs may reach, with commas`
+  CERTEZA_ALLOW_HOSTS  private hosts or ranges that tenants' URLs may reach, with commas
+  CERTEZA_OCR_PROCESSES  how many child processes read documents here (default: one a core, up to 8)
+  CERTEZA_OCR_SLOTS    how many steps may OCR at once, across all workers (default: as many)
+  CERTEZA_MODEL_URL    the OpenAI-compatible API of llm-classify and llm-extract, as https://host/v1
+  CERTEZA_MODEL        the name of its model
+  CERTEZA_MODEL_KEY    its API key, if it needs one
+  CERTEZA_MODEL_SLOTS  how many calls to it at once, across all workers (default: 4)`
 
 export function addServiceCommands(program: Command): void {
   const serve = program
@@ -37,7 +43,7 @@ function withServiceOptions(command: Command, port: Option): Command {
   command.addOption(
     setting(
       '--workflows <file>',
-      'a TypeScript or JavaScript file that exports workflows and effects; repeat it for more',
+      'a TypeScript or JavaScript file that exports workflows, effects or catalogue entries; repeat it for more',
     ).argParser((file: string, earlier: string[] = []) => [...earlier, file]),
   )
   return withStores(command)

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { CertezaError, toError } from '../../core/errors.ts'
+import { Entry } from '../../documents/catalogue/entry.ts'
 import { Effect } from '../../engine/effects/definition.ts'
 import { Workflow } from '../../engine/runs/workflow.ts'
 import { installLoaders } from './loaders.ts'
@@ -9,12 +10,13 @@ import { installLoaders } from './loaders.ts'
 export interface Code {
   workflows: Workflow[]
   effects: Effect[]
+  entries: Entry[]
 }
 
 // Enough for `export default { workflows: [order] }`, which CommonJS wraps once more.
 const DEEPEST = 4
 
-/** Every workflow and effect that the user's TypeScript or JavaScript files export. */
+/** Every workflow, effect and catalogue entry that the user's TypeScript or JavaScript files export. */
 export async function loadWorkflows(files: readonly string[]): Promise<Code> {
   const paths = files.map(existingFile)
   if (paths.length > 0) await installLoaders()
@@ -27,7 +29,7 @@ export async function loadWorkflows(files: readonly string[]): Promise<Code> {
     if (definitions.length === 0) {
       throw new CertezaError(
         'invalid_option',
-        `${path} exports no workflow and no effect. Export what workflow() and effect() return, ` +
+        `${path} exports no workflow and no effect. Export what workflow(), effect() or catalogueEntry() returns, ` +
           "as in: export const order = workflow({ name: 'order' }, …)",
       )
     }
@@ -37,6 +39,7 @@ export async function loadWorkflows(files: readonly string[]): Promise<Code> {
   return {
     workflows: distinct.filter((each) => each instanceof Workflow),
     effects: distinct.filter((each) => each instanceof Effect),
+    entries: distinct.filter((each) => each instanceof Entry),
   }
 }
 
@@ -52,7 +55,7 @@ function existingFile(file: string): string {
 }
 
 function definitionsIn(value: unknown, depth: number): unknown[] {
-  if (value instanceof Workflow || value instanceof Effect) return [value]
+  if (value instanceof Workflow || value instanceof Effect || value instanceof Entry) return [value]
   if (depth === 0 || typeof value !== 'object' || value === null) return []
   // An exported client or pool is not looked into.
   const isList = [null, Object.prototype, Array.prototype].includes(Object.getPrototypeOf(value))

@@ -1,6 +1,8 @@
 export const DOCUMENT = 'documents.document'
 export const SECTION = 'documents.section'
 export const REVIEW = 'documents.review'
+export const ERASURE = 'documents.erasure'
+export const TRIAL_EXPIRY = 'documents.trial-expiry'
 
 /** A run's input. It holds references only, and pins the pipeline. */
 export interface DocumentJob {

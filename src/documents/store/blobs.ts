@@ -1,11 +1,24 @@
 import { hash } from 'node:crypto'
 import { type Blobs, CertezaError } from '../../index.ts'
 import { DocumentFault } from '../model/faults.ts'
+import { mapAtMost } from './pace.ts'
 
 /** Erasure deletes by these prefixes, so every blob of the module is under one of them. */
 export const uploadPrefix = (upload: string): string => `documents/uploads/${upload}/`
 export const contentPrefix = (content: string): string => `documents/contents/${content}/`
 export const documentPrefix = (document: string): string => `documents/sections/${document}/`
+
+/** The upload that a file's key is under. */
+export const uploadOf = (key: string): string => key.split('/')[2] as string
+
+export async function deleteUnder(blobs: Blobs, prefix: string): Promise<void> {
+  let cursor: string | null = null
+  do {
+    const { items, next } = await blobs.list({ prefix, cursor, limit: 1000 })
+    await mapAtMost(items, ({ key }) => blobs.delete(key))
+    cursor = next
+  } while (cursor)
+}
 
 /** Equal for equal values, whatever the order of their properties. */
 export function digestOf(value: unknown): string {

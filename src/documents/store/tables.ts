@@ -34,6 +34,7 @@ CREATE TABLE certeza.documents (
 );
 CREATE INDEX documents_by_tenant ON certeza.documents (tenant, id);
 CREATE INDEX documents_by_status ON certeza.documents (tenant, status, id);
+CREATE INDEX documents_in_line ON certeza.documents (tenant, updated_at, id) WHERE status = 'queued';
 CREATE INDEX documents_by_pipeline ON certeza.documents (tenant, pipeline, id);
 CREATE INDEX documents_by_dossier ON certeza.documents (tenant, dossier, id) WHERE dossier IS NOT NULL;
 

@@ -54,11 +54,11 @@ async function answerTenant(route: TenantRoute, exchange: Exchange): Promise<Res
   const { content, ...input } = await readInput(route, raw, params)
 
   let written = false
-  const write: TenantInput['write'] = (work) => {
+  const write: TenantInput['write'] = (work, own) => {
     written = true
     return host.transaction(tenant, (store) => {
       if (key === undefined) return work(store)
-      const request = [route.id, params, input.query, content()]
+      const request = [route.id, params, input.query, own ?? content()]
       const sealWith = route.secret ? credential.secret : undefined
       return once(store.database, { tenant, key, request, sealWith }, () => work(store))
     })

@@ -21,7 +21,8 @@ export function mediaTypeOf({ headers }: Request): string | undefined {
 }
 
 function tooLarge(limit: number): Problem {
-  return new Problem('too_large', `The body is over this route's limit of ${limit / MIB} MiB.`)
+  const message = `The body is over this route's limit of ${limit / MIB} MiB.`
+  return new Problem('too_large', message, [{ field: '', code: 'too_large', message }])
 }
 
 export function checkDeclaredLength(headers: Headers, limit: number): void {
