@@ -1,11 +1,13 @@
 import type { PageText, Word } from '../../model/page.ts'
 import { PIXELS } from '../caps.ts'
-import { longerSide, type Raster, resize, turn } from '../image/raster.ts'
-import { type Inspection, inspect } from '../scan/inspect.ts'
-import { findMarks } from '../scan/marks.ts'
+import { longerSide, type Raster } from '../image/raster.ts'
+import { inspect } from '../scan/inspect.ts'
+import { level } from '../scan/level.ts'
+import { findPhrases } from '../scan/phrases.ts'
 import { postureOf } from '../scan/posture.ts'
+import { compose } from '../scan/sheet.ts'
 import { tidy } from '../scan/tidy.ts'
-import { inReadingOrder } from '../words.ts'
+import { inReadingOrder, toBox } from '../words.ts'
 import { type Engine, parseWords, toPgm } from './tesseract.ts'
 
 /** In pixels: letters smaller than the first are enlarged to the second. */
@@ -15,13 +17,16 @@ const [READS_WELL, READS_AT_ALL] = [0.6, 0.25]
 
 export async function recognise(picture: Raster, engine: Engine): Promise<PageText> {
   const unread = { aspect: picture.width / picture.height, angle: 0, words: [] }
-  const seen = inspect(picture)
-  if (seen.blank) return { state: 'blank', ...unread }
-  const { angles, letterSize } = postureOf(seen.letters)
+  const { blank, letters, inkLevel } = inspect(picture)
+  if (blank) return { state: 'blank', ...unread }
+  const side = longerSide(picture)
+  const posture = postureOf(letters)
+  const seenSize = posture.letterSize || side / 100
+  const scale = seenSize < SMALL_LETTER ? Math.min(GOOD_LETTER / seenSize, PIXELS.side / side) : 1
   let best: PageText | undefined
-  for (const angle of angles) {
-    const page = await prepare(picture, seen, angle, letterSize || longerSide(picture) / 100)
-    const words = parseWords(await engine(toPgm(page)), page)
+  for (const angle of posture.angles) {
+    const page = level(picture, angle, scale)
+    const words = await readLevel(page, inkLevel, seenSize * scale, engine)
     if (!best || sureLetters(words) > sureLetters(best.words)) {
       best = { state: 'read', aspect: page.width / page.height, angle, words }
     }
@@ -31,21 +36,16 @@ export async function recognise(picture: Raster, engine: Engine): Promise<PageTe
   return { ...best, words: inReadingOrder(best.words.filter((word) => !isDirt(word))) }
 }
 
-async function prepare(
-  picture: Raster,
-  { marks, inkLevel }: Inspection,
-  angle: number,
+async function readLevel(
+  page: Raster,
+  inkLevel: number,
   letterSize: number,
-): Promise<Raster> {
-  const side = longerSide(picture)
-  const wanted = letterSize < SMALL_LETTER ? (side * GOOD_LETTER) / letterSize : side
-  const pixels = Math.round(Math.min(wanted, PIXELS.side))
-  const level = await turn(await resize(picture, pixels), angle)
-  // The picture is needed as it is if another angle must be tried.
-  const page = level === picture ? { ...picture, data: picture.data.slice() } : level
-  const found = level === picture ? marks : findMarks(page, inkLevel)
-  tidy(page, found, inkLevel, (letterSize * pixels) / side)
-  return page
+  engine: Engine,
+): Promise<Word[]> {
+  const phrases = findPhrases(page, tidy(page, inkLevel, letterSize), letterSize)
+  if (phrases.length === 0) return []
+  const { image, locate } = compose(page, phrases, letterSize)
+  return parseWords(await engine(toPgm(image)), (edges) => toBox(locate(edges), page))
 }
 
 const lettersOf = ({ text }: Word): number => text.match(/[\p{L}\p{N}]/gu)?.length ?? 0

@@ -1,12 +1,14 @@
 import { DocumentFault } from '../../model/faults.ts'
-import type { Word } from '../../model/page.ts'
-import type { Raster, Size } from '../image/raster.ts'
-import { cleanText, toBox } from '../words.ts'
+import type { Box, Word } from '../../model/page.ts'
+import type { Raster } from '../image/raster.ts'
+import { cleanText, type Edges } from '../words.ts'
 
 /** From a PGM image to Tesseract's table of words. */
 export type Engine = (image: Buffer) => Promise<string>
 
 export const PARAMETERS = {
+  // One block of lines, and none of them light on dark: see scan/sheet.ts.
+  tessedit_do_invert: '0',
   tessedit_pageseg_mode: '6',
 }
 
@@ -14,13 +16,18 @@ export const PARAMETERS = {
 export const toPgm = ({ data, width, height }: Raster): Buffer =>
   Buffer.concat([Buffer.from(`P5\n${width} ${height}\n255\n`), data])
 
-export function parseWords(table: string, page: Size): Word[] {
+/** Its models have no "º", which is on most Spanish invoices. */
+const MISREAD_NUMERO = /^(N\.?)[*?”"](?=[.:]?$)/
+
+export function parseWords(table: string, boxOf: (edges: Edges) => Box): Word[] {
   return table.split('\n').flatMap((row) => {
     const cells = row.split('\t')
-    const text = cleanText(cells[11] ?? '').trim()
+    const text = cleanText(cells[11] ?? '')
+      .trim()
+      .replace(MISREAD_NUMERO, '$1º')
     if (cells[0] !== '5' || text === '') return []
     const [left = 0, top = 0, width = 0, height = 0, percent = 0] = cells.slice(6, 11).map(Number)
-    const box = toBox([left, top, left + width, top + height], page)
+    const box = boxOf([left, top, left + width, top + height])
     return { text, box, confidence: Math.round(Math.max(0, percent)) / 100 }
   })
 }

@@ -3,7 +3,8 @@ import { evenLight } from './light.ts'
 import { eachStroke, fillOf, findMarks, heightOf, type Mark, widthOf } from './marks.ts'
 
 /** Grey levels below which there is ink. What shows through from the other side is lighter. */
-const [INK, FAINT_INK] = [165, 210]
+const INK = 165
+export const FAINT_INK = 205
 
 export interface Letter extends Mark {
   /** The nearest letter, which is nearly always in the same line. */
@@ -13,7 +14,6 @@ export interface Letter extends Mark {
 export interface Inspection {
   /** Marks of a letter's size that have another beside them. */
   letters: Letter[]
-  marks: Mark[]
   inkLevel: number
   blank: boolean
 }
@@ -41,16 +41,24 @@ function inspectAt(picture: Raster, inkLevel: number): Inspection {
     else marks.push(mark)
     covered ||= surrounds && fillOf(mark) > 0.7
   }
-  const smallest = Math.max(4, side / 450)
-  const letters = pair(
-    marks.filter((mark) => {
-      const [short, long] = [thickness(mark), extent(mark)]
-      return long > smallest && long < side / 4 && long < 15 * short && mark.area > 1.5 * smallest
-    }),
-    side / 64,
-  )
+  const letters = lettersAmong(marks, picture)
   const drawn = marks.some((mark) => isFigure(mark, picture))
-  return { letters, marks, inkLevel, blank: !covered && !drawn && !isWriting(letters, side) }
+  return { letters, inkLevel, blank: !covered && !drawn && !isWriting(letters, side) }
+}
+
+export function lettersAmong(marks: Mark[], picture: Raster): Letter[] {
+  const side = longerSide(picture)
+  const smallest = Math.max(4, side / 450)
+  const sized = marks.filter((mark) => {
+    const long = extent(mark)
+    return (
+      long > smallest &&
+      long < side / 4 &&
+      long < 15 * thickness(mark) &&
+      mark.area > 1.5 * smallest
+    )
+  })
+  return pair(sized, side / 64)
 }
 
 export const extent = (mark: Mark): number => Math.max(widthOf(mark), heightOf(mark))
@@ -106,7 +114,7 @@ function pair(marks: Mark[], cell: number): Letter[] {
         }
       }
     }
-    if (next) letters.push({ ...mark, next })
+    if (next) letters.push(Object.assign(mark, { next }))
   }
   return letters
 }

@@ -22,11 +22,16 @@ export function evenLight(picture: Raster): void {
     cells = sample(picture)
   }
   const levels = Float32Array.from(cells.samples, (cell) => cell[cell.length - 12] as number)
-  const paper = spread(spread({ ...cells, levels }, Math.max), Math.min)
-  if (paper.levels.every((level) => level >= WHITE_PAPER)) return
-  // What is far darker than the paper is the desk, and brightening it would turn its grain into ink.
-  const floor = Math.max(24, 0.35 * Math.max(...paper.levels))
-  brighten(picture, { ...paper, levels: paper.levels.map((level) => 262 / Math.max(level, floor)) })
+  const widened = spread({ ...cells, levels }, Math.max)
+  const nearby = spread(widened, Math.max).levels
+  // No shadow is that deep: it is a heading that runs off the page, or the desk.
+  const paper = spread(widened, Math.min).levels.map((level, cell) =>
+    level < 0.45 * (nearby[cell] as number) ? (nearby[cell] as number) : level,
+  )
+  if (paper.every((level) => level >= WHITE_PAPER)) return
+  // Brightening the rest of the desk would turn its grain into ink.
+  const floor = Math.max(24, 0.35 * Math.max(...paper))
+  brighten(picture, { ...cells, levels: paper.map((level) => 262 / Math.max(level, floor)) })
 }
 
 /** Some pixels of each cell, darkest first. */
@@ -70,7 +75,6 @@ function spread(grid: Grid, pick: (one: number, other: number) => number): Grid 
 }
 
 function brighten({ data, width, height }: Raster, { columns, rows, levels }: Grid): void {
-  const pixels = new Uint8ClampedArray(data.buffer, data.byteOffset, data.length)
   const cell = width / columns
   for (let y = 0; y < height; y++) {
     const row = Math.min(Math.max(((y + 0.5) * rows) / height - 0.5, 0), rows - 1)
@@ -82,9 +86,14 @@ function brighten({ data, width, height }: Raster, { columns, rows, levels }: Gr
     // From the middle of each cell to the middle of the next.
     for (let column = -1, at = y * width; column < columns; column++) {
       const end = y * width + Math.min(width, Math.round((column + 1.5) * cell))
-      let gain = gainAt(column)
-      const slope = (gainAt(column + 1) - gain) / cell
-      for (; at < end; at++, gain += slope) pixels[at] = (data[at] as number) * gain
+      // In whole numbers, which is several times faster.
+      let gain = (gainAt(column) * 2 ** 16) | 0
+      const slope = ((gainAt(column + 1) * 2 ** 16 - gain) / cell) | 0
+      for (; at < end; at++, gain += slope) {
+        const grey = Math.imul(data[at] as number, gain) >> 16
+        // At most 255, without a branch, which the paper's grain would keep mispredicting.
+        data[at] = grey | ((255 - grey) >> 31)
+      }
     }
   }
 }

@@ -1,18 +1,22 @@
 import type { Raster } from '../image/raster.ts'
 
-/** Ink that touches: a letter, a speck, a table's grid. `right` and `bottom` are just outside it. */
-export interface Mark {
+/** In pixels. `right` and `bottom` are just outside it. */
+export interface Area {
   left: number
   top: number
   right: number
   bottom: number
+}
+
+/** Ink that touches: a letter, a speck, a table's grid. */
+export interface Mark extends Area {
   area: number
   /** Its strokes from the top down, three numbers each: the row, the start and the end. */
   strokes: number[]
 }
 
-export const widthOf = (mark: Mark): number => mark.right - mark.left
-export const heightOf = (mark: Mark): number => mark.bottom - mark.top
+export const widthOf = ({ left, right }: Area): number => right - left
+export const heightOf = ({ top, bottom }: Area): number => bottom - top
 export const fillOf = (mark: Mark): number => mark.area / (widthOf(mark) * heightOf(mark))
 
 export function eachStroke(

@@ -51,26 +51,30 @@ function direction(letters: Letter[]): { degrees: number; agreement: number } {
   return { degrees, agreement: Math.hypot(x, y) / letters.length }
 }
 
-/** The slope along which the letters pile up in the sharpest rows. */
+/** The slope along which the letters' heads and feet pile up in the sharpest rows. */
 function refine(letters: Letter[], rough: number, letterSize: number): number {
-  const xs = Float32Array.from(letters, ({ left, right }) => (left + right) / 2)
-  const ys = Float32Array.from(letters, ({ top, bottom }) => (top + bottom) / 2)
-  const row = letterSize / 3
-  const reach = Math.hypot(Math.max(...xs), Math.max(...ys)) / row + 2
+  const sideways = Math.abs(rough) > 45
+  const ends = letters.flatMap(({ left, top, right, bottom }) => {
+    const [x, y] = [(left + right) / 2, (top + bottom) / 2]
+    return sideways ? [left, y, right, y] : [x, top, x, bottom]
+  })
+  const row = Math.max(1, letterSize / 8)
+  const reach = (1.5 * Math.max(...ends)) / row + 2
   const rows = new Float32Array(Math.ceil(2 * reach) + 2)
   const sharpness = (degrees: number): number => {
     const [sin, cos] = [Math.sin(radians(degrees)), Math.cos(radians(degrees))]
     rows.fill(0)
-    for (let index = 0; index < xs.length; index++) {
-      const place = ((ys[index] as number) * cos - (xs[index] as number) * sin) / row + reach
-      const [whole, part] = [Math.floor(place), place % 1]
+    for (let at = 0; at < ends.length; at += 2) {
+      const place = ((ends[at + 1] as number) * cos - (ends[at] as number) * sin) / row + reach
+      const whole = Math.floor(place)
+      const part = place - whole
       // Spread over three rows, so that where the rows happen to begin hardly matters.
       rows[whole - 1] = (rows[whole - 1] as number) + (1 - part) ** 2 / 2
       rows[whole] = (rows[whole] as number) + 0.5 + part * (1 - part)
       rows[whole + 1] = (rows[whole + 1] as number) + part ** 2 / 2
     }
     let sum = 0
-    for (const count of rows) sum += count * count
+    for (let at = 0; at < rows.length; at++) sum += (rows[at] as number) ** 2
     return sum
   }
   const search = (around: number, step: number, steps: number): number => {
@@ -78,7 +82,7 @@ function refine(letters: Letter[], rough: number, letterSize: number): number {
     const scores = tried.map(sharpness)
     return tried[scores.indexOf(Math.max(...scores))] as number
   }
-  return search(search(Math.round(rough), 0.5, 24), 0.05, 10)
+  return search(search(Math.round(rough), 0.25, 48), 0.05, 5)
 }
 
 /**

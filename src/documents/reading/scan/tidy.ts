@@ -3,16 +3,20 @@ import { eachStroke, findMarks, heightOf, type Mark, widthOf } from './marks.ts'
 
 /**
  * Leaves a level page with only dark writing on white, in place. Tesseract skips much of what is
- * white on a dark band, and takes the rules of a table for letters.
+ * white on a dark band, and takes the rules of a table for letters. Gives the marks that are left.
  */
-export function tidy(page: Raster, found: Mark[], inkLevel: number, letterSize: number): void {
-  const bands = found.flatMap((mark) => darkBands(mark, letterSize))
+export function tidy(page: Raster, inkLevel: number, letterSize: number): Mark[] {
+  let marks = findMarks(page, inkLevel)
+  const bands = marks.flatMap((mark) => darkBands(mark, letterSize))
   for (const band of bands) invert(page, band)
-  const marks = bands.length > 0 ? findMarks(page, inkLevel) : found
+  if (bands.length > 0) marks = findMarks(page, inkLevel)
+  const ruled = marks.filter((mark) => isRuled(mark, letterSize))
+  for (const mark of ruled) eraseRules(page, mark, letterSize)
   for (const mark of marks) {
-    if (isRuled(mark, letterSize)) eraseRules(page, mark, letterSize)
-    else if (mark.area < (letterSize / 12) ** 2) erase(page, mark.top, mark.left, mark.right, 0)
+    if (mark.area < (letterSize / 12) ** 2)
+      eachStroke(mark, (y, from, to) => erase(page, y, from, to, 0))
   }
+  return ruled.length > 0 ? findMarks(page, inkLevel) : marks
 }
 
 interface Row {
@@ -75,15 +79,17 @@ function isRuled(mark: Mark, letterSize: number): boolean {
 
 /** Only the long straight parts go, so a letter that touches a rule stays. */
 function eraseRules(page: Raster, mark: Mark, letterSize: number): void {
+  const blur = Math.ceil(letterSize / 12)
   const tops = new Int32Array(widthOf(mark))
   const bottoms = new Int32Array(widthOf(mark)).fill(-1)
   const endColumn = (column: number): void => {
     const [top, bottom] = [tops[column] as number, bottoms[column] as number]
     if (bottom - top < 1.9 * letterSize) return
-    for (let y = top; y < bottom; y++) erase(page, y, mark.left + column, mark.left + column + 1, 1)
+    for (let y = top; y < bottom; y++)
+      erase(page, y, mark.left + column, mark.left + column + 1, blur)
   }
   eachStroke(mark, (y, start, end) => {
-    if (end - start > 2.5 * letterSize) erase(page, y, start, end, 1)
+    if (end - start > 2.5 * letterSize) erase(page, y, start, end, blur)
     for (let column = start - mark.left; column < end - mark.left; column++) {
       if (bottoms[column] !== y) {
         endColumn(column)
@@ -99,6 +105,6 @@ function erase(page: Raster, y: number, start: number, end: number, margin: numb
   const { data, width, height } = page
   const [from, to] = [Math.max(0, start - margin), Math.min(width, end + margin)]
   for (let row = Math.max(0, y - margin); row <= Math.min(height - 1, y + margin); row++) {
-    data.fill(255, row * width + from, row * width + to)
+    for (let at = row * width + from; at < row * width + to; at++) data[at] = 255
   }
 }
