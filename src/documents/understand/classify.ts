@@ -4,7 +4,8 @@ import type { DocumentType } from '../model/pipeline.ts'
 import { layOut } from './layout/cells.ts'
 import { rowOf } from './layout/neighbours.ts'
 import { heightOf, type Layout } from './layout/types.ts'
-import { type Hit, keyOf, phraseFinder } from './phrases.ts'
+import { keyOf } from './phrase-tree.ts'
+import { type Hit, phraseFinder } from './phrases.ts'
 import { wordsOf } from './tokens.ts'
 
 export type Kind = Pick<DocumentType, 'id' | 'keywords'>

@@ -6,9 +6,11 @@ import { choose } from './fields/choose.ts'
 import { scaled } from './fields/lean.ts'
 import { matchesNear, matchesOn } from './fields/patterns.ts'
 import { type Candidate, everyValue, type Sheet, sheetsOf } from './fields/sheet.ts'
+import { borneOut } from './fields/sums.ts'
 import { textValues } from './fields/texts.ts'
 import { typedValues } from './fields/typed.ts'
-import { type Hit, keyOf } from './phrases.ts'
+import { keyOf } from './phrase-tree.ts'
+import type { Hit } from './phrases.ts'
 import { isId } from './values/find.ts'
 
 /** For a label that holds another of its field's, as "Invoice date" says more than "Date". */
@@ -68,5 +70,8 @@ export function extract(
       choose(labelled) ?? choose(once(field, keys.length > 0, () => byShape(sheets, field)))
     if (reading) readings[field.id] = reading
   }
-  return readings
+  const amounts = Object.entries(readings).filter(([id]) =>
+    fields.some((field) => field.id === id && field.type === 'money'),
+  )
+  return { ...readings, ...Object.fromEntries(borneOut(amounts)) }
 }

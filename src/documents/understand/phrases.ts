@@ -2,6 +2,7 @@ import { plain } from './fold.ts'
 import { wrapped } from './layout/neighbours.ts'
 import { wordAt } from './layout/runs.ts'
 import type { Cell, Layout } from './layout/types.ts'
+import { follow, type Tree, treeOf } from './phrase-tree.ts'
 import { remember } from './remember.ts'
 import { mender, outline } from './slips.ts'
 import { type Token, tokensOf, wordsOf } from './tokens.ts'
@@ -18,53 +19,16 @@ export interface Hit {
   mended: boolean
 }
 
-interface Node {
-  next: Map<string, Node>
-  keys: string[]
-}
-
 interface Keyed extends Token {
   outline: string
   /** That of the phrases' word which it is one slip away from. */
   mended: string
 }
 
-/** The same for "Sub-total" and "SUBTOTAL", and for "Invoice #" and "Invoice number". */
-export function keyOf(phrase: string): string {
-  return wordsOf(plain(phrase)).join('')
-}
-
-function treeOf(phrases: string[]): Node {
-  const root: Node = { next: new Map(), keys: [] }
-  for (const phrase of new Set(phrases)) {
-    const key = keyOf(phrase)
-    // OCR may run a phrase's words together, and then "number" is not seen as a word.
-    const glued = plain(phrase)
-      .toLowerCase()
-      .replace(/[^\p{L}\p{M}\d#]/gu, '')
-    for (const spelling of key === ''
-      ? []
-      : [wordsOf(plain(phrase)).map(outline).join(''), outline(glued)]) {
-      let node = root
-      for (const character of spelling) {
-        const next = node.next.get(character) ?? { next: new Map(), keys: [] }
-        node.next.set(character, next)
-        node = next
-      }
-      if (!node.keys.includes(key)) node.keys.push(key)
-    }
-  }
-  return root
-}
-
-function follow(from: Node, text: string): Node | undefined {
-  let node: Node | undefined = from
-  for (const character of text) {
-    node = node.next.get(character)
-    if (!node) break
-  }
-  return node
-}
+/** What OCR makes of a #, when it is not sure. */
+const NOT_QUITE_HASH = /^(?:4|44|h|ff|ft|tt|et)$/
+/** Cells that a phrase may wrap past. */
+const WRAP = 200
 
 /** "150" has the outline of "ISO", and "Form 15" that of "Form IS". */
 function couldBeSlip(seen: string, key: string): boolean {
@@ -80,8 +44,14 @@ export function phraseFinder(phrases: string[]): (layout: Layout) => Hit[] {
   const keyed = (cell: Cell): Keyed[] =>
     tokensOf(cell.text).map(({ text, start, end }) => {
       const shape = outlineOf(text)
-      const scanned = (cell.words[wordAt(cell.starts, start)]?.word.confidence ?? 1) < 1
-      return { text, start, end, outline: shape, mended: scanned ? mend(shape) : shape }
+      const confidence = cell.words[wordAt(cell.starts, start)]?.word.confidence ?? 1
+      const hash =
+        confidence < 0.9 &&
+        NOT_QUITE_HASH.test(text) &&
+        /^(?:$|[.:](?!\d)| [A-Z]*-?\d{3})/.test(cell.text.slice(end, end + 12))
+      // In a short word alone, one letter's difference is more likely another word.
+      const slips = confidence < (shape.length > 4 || start > 0 ? 1 : 0.8)
+      return { text, start, end, outline: shape, mended: hash ? 'no' : slips ? mend(shape) : shape }
     })
 
   return (layout) => {
@@ -89,12 +59,12 @@ export function phraseFinder(phrases: string[]): (layout: Layout) => Hit[] {
     const tokens = layout.cells.map(keyed)
     const walk = (first: Cell, from: number, start: number): void => {
       let [last, at, seen] = [first, from, '']
-      let node: Node | undefined = root
+      let node: Tree | undefined = root
       while (node.next.size > 0) {
         const token = tokens[last.index]?.[at++]
         if (!token) {
           const under =
-            last.index > first.index + 200 || last.text.endsWith(':')
+            last.index > first.index + WRAP || last.text.endsWith(':')
               ? undefined
               : wrapped(layout, last, 1)
           if (!under) return

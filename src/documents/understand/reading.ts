@@ -15,9 +15,10 @@ export function toReading({ value, currency, confidence, doubt, options }: Meani
   }
 }
 
-/** How far a value's characters can be trusted. */
-export function clarity({ checked }: Meaning, { confidence }: Excerpt): number {
-  return checked ? Math.max(confidence, 0.85 + confidence * 0.13) : confidence
+/** How far a value's characters can be trusted. OCR's own figure knows nothing of forms or check digits. */
+export function clarity({ checked, formed }: Meaning, { confidence }: Excerpt): number {
+  if (checked) return Math.max(confidence, 0.85 + confidence * 0.13)
+  return formed && confidence >= 0.6 ? Math.max(confidence, 0.62 + confidence * 0.35) : confidence
 }
 
 export function onPage(meaning: Meaning, { text, box }: Excerpt, page: number): Reading {

@@ -3,7 +3,7 @@ import { wordsOf } from './tokens.ts'
 
 const ALIKE: Record<string, string> = { 0: 'o', 1: 'l', i: 'l', 5: 's', rn: 'm', vv: 'w' }
 /** In a shorter word, one letter's difference makes another word. */
-const SHORTEST = 5
+const SHORTEST = 4
 const LONGEST = 30
 
 /** The same for words that differ only in characters that OCR confuses. */
@@ -24,7 +24,7 @@ export function mender(words: Iterable<string>): (word: string) => string {
     if (word.length < SHORTEST || word.length > LONGEST || /\d/.test(word)) continue
     shortened(word).forEach((rest, at) => {
       changed.set(`${at} ${rest}`, word)
-      if (word.length > SHORTEST) dropped.set(rest, word)
+      if (word.length > SHORTEST + 1) dropped.set(rest, word)
     })
   }
   const nearest = (word: string): string | undefined => {

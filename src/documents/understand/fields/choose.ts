@@ -1,5 +1,6 @@
 import { type Reading, SURE } from '../../model/field.ts'
 import { foldText } from '../fold.ts'
+import { levelness, overlap } from '../layout/types.ts'
 import { clarity, onPage } from '../reading.ts'
 import type { Candidate } from './sheet.ts'
 
@@ -28,6 +29,14 @@ function sureness(one: Candidate): number {
   return one.meaning.confidence * clarity(one.meaning, one.excerpt) * Math.min(one.standing, 0.99)
 }
 
+function isRepeat(one: Candidate, of: Candidate): boolean {
+  const elsewhere =
+    one.page !== of.page ||
+    overlap(one.excerpt.area, of.excerpt.area) < 0 ||
+    levelness(one.excerpt.area, of.excerpt.area) < 0
+  return elsewhere && one.meaning.value === of.meaning.value
+}
+
 /** The best of them, with a confidence that allows for the rest. */
 export function choose(all: Candidate[]): Reading | undefined {
   const ranked = all.filter((one) => one.standing >= LEAST).sort((a, b) => rankOf(b) - rankOf(a))
@@ -39,6 +48,12 @@ export function choose(all: Candidate[]): Reading | undefined {
     .reduce((a, b) => (sureness(b) > sureness(a) + 0.02 ? b : a), top)
   const rivals = near.filter((one) => one !== top && one !== best && !agree(one, best))
   const meaning = { ...best.meaning, confidence: sureness(best) }
+  // OCR seldom makes the same mistake in two places.
+  if (near.some((one) => isRepeat(one, best)))
+    meaning.confidence = Math.max(
+      meaning.confidence,
+      0.88 * best.meaning.confidence * Math.min(best.standing + 0.05, 1),
+    )
   const currency =
     meaning.currency ??
     near.find((one) => agree(one, best) && one.meaning.currency)?.meaning.currency

@@ -42,7 +42,10 @@ export function weighed(
   // In a list of pairs, what is under a label is the next label, with its own value in the same column.
   const next = stacked(sheet, hit.last, 1, 3)
   const paired = next && after(sheet, next).some((cell) => aligned(cell, right.excerpt.area, size))
-  const lean = leanOf(hit, sheet) || (far ? (paired ? 0 : -1) : 1)
+  // A column of labels has no figures, and an address under a name has.
+  const block = next && stacked(sheet, next, 1, 1)
+  const listed = paired && !/\d/.test(`${next.text} ${block?.text}`)
+  const lean = leanOf(hit, sheet) || (far ? (listed ? 0 : -1) : 1)
   if (lean === 0) return [...beside, ...under]
   return lean > 0 ? [...beside, ...scaled(under, 0.75)] : [...scaled(beside, 0.75), ...under]
 }

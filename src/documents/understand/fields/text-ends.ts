@@ -1,7 +1,7 @@
 import { wordsOf } from '../tokens.ts'
 import { CAPTION_WORDS, SMALL_WORDS } from './vocabulary.ts'
 
-const LEAD = /^\.?(?:[ :#=|°]|[.,;_-](?![\p{L}\d]))*/u
+const LEAD = /^\.?(?:[ :#=|°]|[£¥] |[.,;_-](?![\p{L}\d]))*/u
 const PREFIX = '[\\p{Lu}\\d]{1,5}(?: ?[-/] ?| )'
 const MORE = ' [-/] \\S*\\d\\S*| [\\p{Lu}\\d/-]*\\d[\\p{Lu}\\d/-]*(?!\\S)'
 const CODE = new RegExp(`^(?:${PREFIX})?\\S*\\d\\S*(?:${MORE})*`, 'u')

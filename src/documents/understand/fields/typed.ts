@@ -29,7 +29,7 @@ function labelFit(text: string, others: string[], { sheet, type }: Search): numb
 function inline(rest: string, before: string[], search: Search): Candidate[] {
   const { hit, sheet } = search
   const { first, last, start, end } = hit
-  const [found] = valuesOf(rest, search)
+  const [found] = valuesOf(last.text.slice(end, end + REACH), search)
   if (!found || end + found.start >= sheet.labels.next(last, end)) return []
   const [label = '', lead = ''] = rest.slice(0, found.start).split(/:(.*)/)
   const prose =

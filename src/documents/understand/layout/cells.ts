@@ -1,4 +1,4 @@
-import type { PageText } from '../../model/page.ts'
+import type { PageText, Word } from '../../model/page.ts'
 import { plain } from '../fold.ts'
 import { runOf } from './runs.ts'
 import { slopeOf } from './skew.ts'
@@ -43,11 +43,16 @@ export function layOut(page: PageText): Layout {
   return { cells, size }
 }
 
+/** OCR reads a piece of a table's rule as a long dash, which is no minus. */
+function isRule(word: Word, text: string): boolean {
+  return LEADER.test(text) || (word.confidence < 0.9 && /^[—_~]+$/.test(word.text))
+}
+
 function place({ words, aspect }: PageText): Placed[] {
   const placed: Placed[] = []
   words.forEach((word, order) => {
     const text = plain(word.text).trim()
-    if (text === '' || LEADER.test(text) || !word.box.every((side) => Math.abs(side) < 10)) return
+    if (text === '' || isRule(word, text) || !word.box.every((side) => Math.abs(side) < 10)) return
     const [x, top, width, height] = word.box
     const bottom = top + Math.max(height, 0.0005)
     placed.push({ word, text, order, left: x * aspect, right: (x + width) * aspect, top, bottom })
@@ -90,7 +95,10 @@ function continues(cell: Growing, word: Placed): boolean {
   // A typewriter's space is as wide as its letters.
   const letter =
     (cell.right - cell.left + word.right - word.left) / (cell.letters + word.text.length)
-  const space = Math.max(height * 0.85, Math.min(letter * 1.6, height * 1.6))
+  // OCR's boxes are those of the ink, so they are lower, and leave more room after a full stop.
+  const inked = word.word.confidence < 1
+  const letters = inked && /[.,:]$/.test(cell.words.at(-1)?.text ?? '') ? 2.2 : 1.6
+  const space = Math.max(height * (inked ? 1.1 : 0.85), Math.min(letter, height) * letters)
   return word.left - cell.right <= space && levelness(cell, word) > 0.5
 }
 

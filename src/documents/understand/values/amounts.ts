@@ -67,8 +67,11 @@ export function findAmounts(text: string, setting: Setting): Found[] {
       const decimals = decimalsOf(marked.currency)
       const found = settled(marked, decimals)
       const written = found.value?.split('.')[1]?.length ?? 0
+      const grouped = /\d\D\d{3}(?!\d)/.test(text.slice(numeral.start, numeral.end))
+      found.formed = written === 0 ? grouped : written === decimals
       // OCR loses a decimal point, or a digit after it, more often than a bill leaves them out.
-      if (setting.scanned && written !== decimals) found.confidence *= written === 0 ? 0.85 : 0.75
+      if (setting.scanned && !found.formed && decimals > 0)
+        found.confidence *= written === 0 ? 0.85 : 0.75
       return mapped(found, (value) => withDecimals(value, decimals))
     })
 }

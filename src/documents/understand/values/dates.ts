@@ -141,6 +141,6 @@ export function findDates(written: string, setting: Setting): Found[] {
     const weekday = weekdayBefore(setting.locale).exec(
       text.slice(Math.max(one.start - 30, 0), one.start),
     )
-    return { ...one, start: one.start - (weekday?.[0].length ?? 0) }
+    return { ...one, formed: true, start: one.start - (weekday?.[0].length ?? 0) }
   })
 }

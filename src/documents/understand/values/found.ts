@@ -10,6 +10,8 @@ export interface Found extends Span {
   options?: string[]
   /** A check digit bears it out, however unclear its characters were. */
   checked?: boolean
+  /** It has a strict form, as a date has, which most slips of OCR would break. */
+  formed?: boolean
   /** It is followed by %. */
   rate?: boolean
 }
