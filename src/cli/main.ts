@@ -3,6 +3,7 @@ import { Command } from 'commander'
 import { toError } from '../core/errors.ts'
 import { addDataCommands } from './commands/data.ts'
 import { addDemoCommand } from './commands/demo.ts'
+import { addDocumentCommands } from './commands/documents.ts'
 import { addEffectCommands } from './commands/effects.ts'
 import { addKeyCommands } from './commands/keys.ts'
 import { addRunCommands } from './commands/runs.ts'
@@ -27,6 +28,7 @@ addDemoCommand(program)
 addRunCommands(program)
 addEffectCommands(program)
 addTaskCommands(program)
+addDocumentCommands(program)
 addKeyCommands(program)
 addDataCommands(program)
 

@@ -20,6 +20,8 @@ export interface Call {
   upload?: { type: string; open(): Readable }
   /** By default the client's own, or else a new one. */
   idempotencyKey?: string
+  /** A success is plain text, and not JSON. */
+  isText?: boolean
 }
 
 const PAUSES_MS = [250, 1000, 2000]
@@ -85,6 +87,7 @@ export class Api {
         fault = message
         continue
       }
+      if (call.isText && status === 200) return text as Reply
       if (!PASSING_STATUSES.includes(status)) return this.#read(status, text)
       fault = `it is unavailable (${status})`
     }

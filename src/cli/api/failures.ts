@@ -5,6 +5,23 @@ const HINTS: Record<number, string> = {
   403: 'The tenant comes from --tenant or CERTEZA_TENANT.',
 }
 
+/** The server's own refusal. */
+export class Refused extends Error {
+  readonly #status: number
+  readonly #fields: unknown[]
+
+  constructor(message: string, status: number, fields: unknown[]) {
+    super(message)
+    this.#status = status
+    this.#fields = fields
+  }
+
+  /** Whether a request with another value in this field of its body could pass. */
+  isAbout(field: string): boolean {
+    return this.#status === 413 || this.#fields.includes(field)
+  }
+}
+
 /** A problem document as plain text. */
 export function refusal(server: string, status: number, document: unknown): Error {
   const { detail, errors } = Object(document)
@@ -13,10 +30,16 @@ export function refusal(server: string, status: number, document: unknown): Erro
       `${server} answered ${status}, and not as Certeza's API does. Check --url or CERTEZA_URL.`,
     )
   }
-  const fields = (Array.isArray(errors) ? errors : [])
+  const faults = Array.isArray(errors) ? errors : []
+  const fields = faults
     .filter(({ message }) => !detail.includes(message))
     .map(({ field, message }) => `  ${field ? `${field}: ` : ''}${message}`)
-  return new Error([detail, ...fields, HINTS[status] ?? []].flat().map(plain).join('\n'))
+  const text = [detail, ...fields, HINTS[status] ?? []].flat().map(plain).join('\n')
+  return new Refused(
+    text,
+    status,
+    faults.map(({ field }) => field),
+  )
 }
 
 /** With an `idempotencyKey`, it was a write that the server may have received. */
