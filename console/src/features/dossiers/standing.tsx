@@ -8,10 +8,19 @@ import { LOOKS, stateOf } from './state.tsx'
 import { t } from './texts/index.ts'
 import { basisText, DecisionFacts } from './verdict.tsx'
 
-export function missingText({ missing }: Pick<Summary, 'missing'>, names: Names): string {
+/** A longer description of a request would not fit in a sentence. */
+const SHORT = 60
+
+export function missingText(
+  { missing, requests }: Pick<Summary, 'missing'> & Partial<Pick<Dossier, 'requests'>>,
+  names: Names,
+): string {
   return formatList(
     missing.map((each) => {
-      const name = requirementText(each, names) || t('requests.other')
+      const asked = requests?.find(({ id }) => id === each.request)?.description
+      const name =
+        requirementText(each, names) ||
+        (asked && asked.length <= SHORT ? asked : t('requests.other'))
       return each.count > 1 ? `${name} (${each.count})` : name
     }),
   )

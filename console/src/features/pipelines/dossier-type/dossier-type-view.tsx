@@ -76,7 +76,10 @@ function Basics({ type }: { type: Part<DossierType> }): ReactNode {
 function Bands({ type }: { type: Part<DossierType> }): ReactNode {
   const stored = at(type, 'bands')
   // Left out, the usual bands would apply, and nobody who empties both fields means that.
-  const bands: typeof stored = { ...stored, set: (to) => stored.set(to ?? ({} as typeof to)) }
+  const bands: typeof stored = {
+    ...stored,
+    set: (to) => stored.set(to ?? ({} as NonNullable<DossierType['bands']>)),
+  }
   const [reject, approve] = [at(bands, 'reject'), at(bands, 'approve')]
   const share = { scale: 100, rightSection: '%', allowNegative: false, decimalScale: 2 }
   return (

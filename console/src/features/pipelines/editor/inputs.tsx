@@ -18,12 +18,12 @@ export const ReadOnly = createContext(false)
 
 const GENERAL = ['too_small', 'too_big', 'invalid_type', 'invalid_format', 'invalid_value'] as const
 
-/** The checks that were written by hand say the most, but only in English. */
+/** The server's words are for programmers, and in English, so an input's own come first. */
 export function faultText([fault]: Fault[], wrong?: string): string | undefined {
   if (!fault) return undefined
   const general = oneOf(GENERAL, fault.code)
-  if (!general && language() === 'en') return fault.message
-  return wrong ?? common(`fault.${general ?? 'other'}`)
+  if (wrong) return wrong
+  return !general && language() === 'en' ? fault.message : common(`fault.${general ?? 'other'}`)
 }
 
 /** What was refused about a list or group as a whole, which no single input shows. */
@@ -47,15 +47,12 @@ export function OwnFault(props: {
 
 interface Bound<Value> {
   /** Emptying the input sets it to undefined, and the server says whether that will do. */
-  part: Part<Value> | Part<Value | undefined>
+  part: Part<Value | undefined>
   label: string
   description?: string
   /** What to say if the server refuses it. */
   wrong?: string
 }
-
-const setOf = <Value,>({ set }: Bound<Value>['part']): ((value: Value | undefined) => void) =>
-  set as (value: Value | undefined) => void
 
 export function TextField({
   part,
@@ -67,7 +64,7 @@ export function TextField({
       readOnly={use(ReadOnly)}
       value={part.value ?? ''}
       error={faultText(part.faults, wrong)}
-      onChange={({ target }) => setOf(part)(target.value || undefined)}
+      onChange={({ target }) => part.set(target.value || undefined)}
       {...input}
     />
   )
@@ -96,7 +93,7 @@ export function NumberField({ part, wrong, scale = 1, ...input }: NumberFieldPro
       error={faultText(part.faults, wrong)}
       onChange={(text) => {
         setTyped(text)
-        if (read(text) !== part.value) setOf(part)(read(text))
+        if (read(text) !== part.value) part.set(read(text))
       }}
       {...input}
     />
@@ -113,7 +110,7 @@ export function ChoiceField<Value extends string>({
       disabled={use(ReadOnly)}
       value={part.value ?? ''}
       error={faultText(part.faults, wrong)}
-      onChange={({ target }) => setOf(part)((target.value || undefined) as Value | undefined)}
+      onChange={({ target }) => part.set((target.value || undefined) as Value | undefined)}
       {...input}
     />
   )

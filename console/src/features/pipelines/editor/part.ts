@@ -6,7 +6,7 @@ export type Fault = Problem['errors'][number]
 /** A place in a draft: what it holds, how to change it, and what the server refused there. */
 export interface Part<Value> {
   value: Value
-  set: (value: Value) => void
+  set(value: Value): void
   /** Dotted, as the server names it. */
   path: string
   /** Here, or anywhere inside. */
@@ -39,7 +39,7 @@ export function at<Value, Key extends keyof NonNullable<Value>>(
   }
 }
 
-export function itemsOf<Item>(list: Part<Item[]> | Part<Item[] | undefined>): Part<Item>[] {
+export function itemsOf<Item>(list: Part<Item[] | undefined>): Part<Item>[] {
   const items = list.value ?? []
   return items.map((_, place) => ({
     ...inside(list, place),

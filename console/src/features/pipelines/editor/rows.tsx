@@ -7,7 +7,7 @@ import { itemsOf, type Part } from './part.ts'
 import { Control, Row, type Summary } from './row.tsx'
 
 interface RowsProps<Item> {
-  list: Part<Item[]> | Part<Item[] | undefined>
+  list: Part<Item[] | undefined>
   /** How a closed row reads. */
   summary: (item: Item) => Summary
   empty: string

@@ -1,7 +1,14 @@
 import { type ReactNode, use } from 'react'
 import { Problem, ValueForm } from '../../../ui/index.ts'
 import type { Entry, Step } from '../data.ts'
-import { ChoiceField, NumberField, OwnFault, PhrasesField, ReadOnly } from '../editor/inputs.tsx'
+import {
+  ChoiceField,
+  NumberField,
+  OwnFault,
+  PhrasesField,
+  ReadOnly,
+  TextField,
+} from '../editor/inputs.tsx'
 import { at, type Part } from '../editor/part.ts'
 import classes from '../pipelines.module.css'
 import { t } from '../texts/index.ts'
@@ -12,10 +19,10 @@ interface SettingsProps {
 }
 
 interface Described {
-  properties?: Record<string, { default?: unknown }>
+  properties?: Record<string, { default?: unknown; minimum?: number; maximum?: number }>
 }
 
-/** The entries that everybody uses have forms in the reader's language. The rest follow their schema. */
+/** The built-in entries have forms in the reader's language. The rest follow their schema. */
 export function Settings({ entry, part }: SettingsProps): ReactNode {
   const readOnly = use(ReadOnly)
   const schema = entry.settings as Described | null
@@ -24,16 +31,39 @@ export function Settings({ entry, part }: SettingsProps): ReactNode {
     const own = at(part, key)
     return { ...own, value: (own.value ?? schema?.properties?.[key]?.default) as Value }
   }
-  if (entry.name === 'split') {
-    const maxPages = setting<number>('maxPages')
+  const hint = (key: string): string => String(schema?.properties?.[key]?.default ?? '')
+  const count = (key: 'maxPages' | 'maxCharacters'): ReactNode => {
+    const { minimum: min = 0, maximum: max = 0 } = schema?.properties?.[key] ?? {}
+    return (
+      <NumberField
+        part={at(part, key) as Part<number>}
+        label={t(`setting.${key}`)}
+        placeholder={hint(key)}
+        allowDecimal={false}
+        wrong={t('between', { min, max })}
+      />
+    )
+  }
+  if (entry.name === 'llm-classify' || entry.name === 'llm-extract') {
     return (
       <>
-        <NumberField
-          part={at(part, 'maxPages') as Part<number | undefined>}
-          placeholder={`${maxPages.value}`}
-          allowDecimal={false}
-          label={t('setting.maxPages')}
-        />
+        {(['model', 'instructions'] as const).map((key) => (
+          <TextField
+            key={key}
+            part={at(part, key) as Part<string>}
+            label={t(`setting.${key}`)}
+            placeholder={hint(key)}
+          />
+        ))}
+        {count('maxCharacters')}
+        <OwnFault part={part} wrong={t('setting.noModel')} />
+      </>
+    )
+  }
+  if (entry.name === 'split') {
+    return (
+      <>
+        {count('maxPages')}
         <PhrasesField
           part={setting<string[]>('separators')}
           label={t('setting.separators')}

@@ -194,6 +194,11 @@ export const en = {
     maxPages: 'Most pages in a section',
     separators: 'Words on a separator page',
     separatorsHelp: 'Press Enter after each.',
+    model: 'Model',
+    instructions: 'Extra instructions for the model',
+    maxCharacters: 'Most characters to send',
+    noModel:
+      'This installation has no model set up. Ask whoever runs Certeza, or remove this step.',
     engine: 'Reader',
     bundled: 'The one that comes with Certeza',
     tesseract: 'Tesseract, installed on the server',

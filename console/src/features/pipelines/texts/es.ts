@@ -204,6 +204,11 @@ export const es: typeof en = {
     maxPages: 'Máximo de páginas por sección',
     separators: 'Palabras de una página separadora',
     separatorsHelp: 'Pulsa Enter después de cada una.',
+    model: 'Modelo',
+    instructions: 'Instrucciones adicionales para el modelo',
+    maxCharacters: 'Máximo de caracteres que se envían',
+    noModel:
+      'Esta instalación no tiene un modelo configurado. Habla con quien administra Certeza o quita este paso.',
     engine: 'Lector',
     bundled: 'El que viene con Certeza',
     tesseract: 'Tesseract, instalado en el servidor',
