@@ -2,7 +2,7 @@ import { Button, Menu } from '@mantine/core'
 import { IconChevronDown } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
 import { apiUrl, PlainLink, useCan, useTenant } from '../../ui/index.ts'
-import { type Document, type DocumentType, isBusy } from './data.ts'
+import { type Document, type DocumentType, isBusy, isRead } from './data.ts'
 import { DIALOGS } from './dialogs.tsx'
 import { t } from './texts/index.ts'
 
@@ -10,7 +10,7 @@ type Deed = keyof typeof DIALOGS
 
 export function Actions(props: { document: Document; types: DocumentType[] }): ReactNode {
   const { document, types } = props
-  const { id, version, status, files, runId } = document
+  const { id, version, status, files, sections, runId } = document
   const [deed, setDeed] = useState<Deed>()
   const tenant = useTenant()
   const newest = version === document.newestVersion
@@ -49,7 +49,7 @@ export function Actions(props: { document: Document; types: DocumentType[] }): R
               {files.length > 1 ? t('downloadNamed', { name }) : t('download')}
             </Menu.Item>
           ))}
-          {!isBusy(document) && document.sections.length > 0 && (
+          {sections.length > 0 && sections.every(isRead) && (
             <Menu.Item component="a" href={link('/documents/{id}/text')} target="_blank">
               {t('plainText')}
             </Menu.Item>

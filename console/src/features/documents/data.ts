@@ -23,6 +23,9 @@ export const DEFAULT_PIPELINE = 'default'
 export const isBusy = ({ status }: { status: Status }): boolean =>
   status === 'queued' || status === 'processing'
 
+export const isRead = ({ status }: Section): boolean =>
+  status === 'completed' || status === 'in_review'
+
 /** The stream does not announce each page that is read, nor each move of the line. */
 export function usePace(): [pollMs: number | undefined, follow: (busy: boolean) => void] {
   const [busy, setBusy] = useState(false)

@@ -13,7 +13,7 @@ import {
   useParam,
 } from '../../ui/index.ts'
 import { Actions } from './actions.tsx'
-import { DEFAULT_PIPELINE, type Document, isBusy, useDocument, useTypes } from './data.ts'
+import { DEFAULT_PIPELINE, type Document, useDocument, useTypes } from './data.ts'
 import { Sides, Standing } from './reading.tsx'
 import { DocumentBadge } from './status.tsx'
 import { t } from './texts/index.ts'
@@ -83,8 +83,7 @@ function Situation({ document }: { document: Document }): ReactNode {
 function Details({ document }: { document: Document }): ReactNode {
   const { name, status, version, newestVersion } = document
   const types = useTypes(document)
-  const editable =
-    useCan('operator') && version === newestVersion && !isBusy(document) && status !== 'withdrawn'
+  const editable = useCan('operator') && version === newestVersion && status !== 'withdrawn'
   return (
     <>
       <PageHeader

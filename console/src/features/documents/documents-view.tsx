@@ -32,7 +32,7 @@ const columns = (): Column<Listed>[] => [
   { header: t('document'), cell: ({ name }) => name ?? t('unnamed') },
   { header: t('state'), cell: (each) => <DocumentStatus document={each} /> },
   { header: t('contents'), cell: (each) => <Contents of={each} /> },
-  { header: t('pages'), align: 'end', cell: ({ pages }) => pages && formatNumber(pages) },
+  { header: t('pages'), cell: ({ pages }) => pages && formatNumber(pages) },
   {
     header: t('dossier'),
     cell: ({ dossier }) => dossier && <TextLink to={['dossiers', dossier]}>{dossier}</TextLink>,
@@ -46,7 +46,7 @@ function Filters(): ReactNode {
   const statuses = STATUSES.map((value) => ({ value, label: t(`status.${value}`) }))
   const newest = useGet('/dossiers', { query: { limit: 100 } }).data?.items ?? []
   const dossiers = [...new Set([dossier ?? [], newest.map(({ id }) => id)].flat())]
-  const size = { flex: '1 1 9rem', maw: { xs: '13rem' } }
+  const size = { flex: '1 1 10rem', maw: { xs: '13rem' } }
   return (
     <Group gap="xs" px="md" pb="xs">
       <Select

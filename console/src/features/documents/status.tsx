@@ -44,8 +44,10 @@ export function ReadProgress({ of }: { of: Standing }): ReactNode {
 export function DocumentStatus({ document: of }: { document: Standing }): ReactNode {
   const text = standingText(of)
   return (
-    <Stack gap={3} align="flex-start" display="inline-flex" ta="start">
-      <DocumentBadge status={of.status} />
+    <Stack gap={3} display="inline-flex">
+      <div>
+        <DocumentBadge status={of.status} />
+      </div>
       {text && (
         <Text size="xs" c="dimmed">
           {text}

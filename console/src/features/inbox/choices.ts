@@ -1,7 +1,7 @@
 import { formatName, oneOf } from '../../ui/index.ts'
 import { t } from './texts/index.ts'
 
-const USUAL = ['approve', 'reject', 'accept', 'decline', 'withdraw', 'yes', 'no'] as const
+const USUAL = ['approve', 'reject', 'accept', 'decline', 'withdraw', 'cancel', 'yes', 'no'] as const
 
 /** A workflow names its choices for its own code. The usual ones are translated. */
 export function choiceLabel(choice: string): string {

@@ -4,7 +4,7 @@ import { locale, Problem, ProblemNotice, toast, useAction } from '../../../ui/in
 import { t } from '../texts/index.ts'
 import { parseAmount, typedAmount } from './amount.ts'
 import type { Save } from './field.tsx'
-import { formatValue, isAmount, type Row } from './values.ts'
+import { formatValue, isAmount, type Row, unmistakable } from './values.ts'
 
 /** In the field's own row and not in a dialog, so that the page stays in sight. */
 export function FieldForm(props: { row: Row; save: Save; onClose: () => void }): ReactNode {
@@ -14,12 +14,15 @@ export function FieldForm(props: { row: Row; save: Save; onClose: () => void }):
   const was = found?.value ?? ''
   const [typed, setTyped] = useState(isAmount(field) ? typedAmount(was, locale()) : was)
   const [code, setCode] = useState(found?.currency ?? '')
-  const [unreadable, setUnreadable] = useState(false)
+  const [tried, setTried] = useState<string>()
   const text = typed.trim()
   const value = text === '' ? null : isAmount(field) ? parseAmount(text, locale()) : text
-  const currency = (type === 'money' && value && code) || undefined
+  const currency = (type === 'money' && value && (code || found?.currency)) || undefined
   const { run, running, error } = useAction(
-    (api) => save(api, { fields: { [field.id]: { value: value ?? null, currency } } }),
+    (api) =>
+      save(api, {
+        fields: { [field.id]: { value: value ? unmistakable(field, value) : null, currency } },
+      }),
     {
       onDone() {
         toast(t('correct.done'))
@@ -33,7 +36,7 @@ export function FieldForm(props: { row: Row; save: Save; onClose: () => void }):
       onKeyDown={({ key }) => key === 'Escape' && onClose()}
       onSubmit={(event) => {
         event.preventDefault()
-        setUnreadable(value === undefined)
+        setTried(typed)
         if (value !== undefined) run()
       }}
     >
@@ -49,7 +52,12 @@ export function FieldForm(props: { row: Row; save: Save; onClose: () => void }):
             autoComplete="off"
             value={typed}
             onChange={({ target }) => setTyped(target.value)}
-            error={(unreadable || refused) && t(`correct.invalid.${type}`)}
+            error={
+              tried === typed &&
+              !running &&
+              (value === undefined || refused) &&
+              t(`correct.invalid.${type}`)
+            }
           />
           {type === 'money' && (
             <TextInput

@@ -7,7 +7,7 @@ import { t } from '../texts/index.ts'
 import type { Choosing } from './choice.ts'
 import { FieldForm } from './field-form.tsx'
 import classes from './reading.module.css'
-import { formatValue, isDoubtful, type Row } from './values.ts'
+import { formatValue, isDoubtful, type Row, unmistakable } from './values.ts'
 
 export type Save = (api: Api, correction: Correction) => Promise<unknown>
 
@@ -36,7 +36,7 @@ function Doubt(props: { row: Row; save: Save | undefined; onDone: () => void }):
       <Group gap={6}>
         {offered.map((option) => {
           const words = formatValue(row.field, option, currency)
-          const fields = { [row.field.id]: { value: option, currency } }
+          const fields = { [row.field.id]: { value: unmistakable(row.field, option), currency } }
           return save ? (
             <ActionButton
               key={option}
@@ -131,7 +131,7 @@ export function FieldRow({ row, firstPage, save, choice, choose }: FieldRowProps
           {doubtful && <Doubt row={row} save={editing ? undefined : save} onDone={close} />}
           {asked && !doubtful && (
             <Text size="xs" c="var(--warn)">
-              {t('missing')}
+              {t(save ? 'missing' : 'required')}
             </Text>
           )}
           <Signed deed="corrected" by={found?.corrected} />

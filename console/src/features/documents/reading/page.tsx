@@ -1,6 +1,6 @@
 import { Text } from '@mantine/core'
 import { memo, type ReactNode, useEffect, useRef, useState } from 'react'
-import { useLanguage } from '../../../ui/index.ts'
+import { common, useLanguage } from '../../../ui/index.ts'
 import { t } from '../texts/index.ts'
 import type { Choosing } from './choice.ts'
 import classes from './pages.module.css'
@@ -31,7 +31,7 @@ export const Page = memo(function Page(props: PageProps): ReactNode {
   const { number, image, rows = [], zoom, choice, choose } = props
   useLanguage()
   const frame = useRef<HTMLDivElement>(null)
-  const [aspect, setAspect] = useState(SHEET)
+  const [aspect, setAspect] = useState<number>()
   const [broken, setBroken] = useState<string>()
   // The box moves when the page's size changes.
   useEffect(() => {
@@ -46,8 +46,15 @@ export const Page = memo(function Page(props: PageProps): ReactNode {
       <Text size="xs" c="dimmed" mb={4} aria-hidden>
         {name}
       </Text>
-      <div ref={frame} className={classes.sheet} style={{ aspectRatio: aspect }}>
-        {image && image === broken && <p className={classes.noImage}>{t('noImage')}</p>}
+      <div
+        ref={frame}
+        className={classes.sheet}
+        style={{ aspectRatio: aspect ?? SHEET }}
+        data-loaded={(aspect && image !== broken) || undefined}
+      >
+        {image && (image === broken || !aspect) && (
+          <p className={classes.noImage}>{image === broken ? t('noImage') : common('loading')}</p>
+        )}
         {image && image !== broken && (
           <img
             src={image}
@@ -57,27 +64,26 @@ export const Page = memo(function Page(props: PageProps): ReactNode {
             onError={() => setBroken(image)}
           />
         )}
-        {(image || choice) &&
-          rows.map((row) => {
-            const [left, top, width, height] = (row.found?.box ?? []).map((of) => `${of * 100}%`)
-            return (
-              <button
-                key={row.key}
-                type="button"
-                className={classes.box}
-                style={{ left, top, width, height }}
-                data-tone={isDoubtful(row) ? 'warn' : 'accent'}
-                // The keyboard reaches each one through its field.
-                tabIndex={-1}
-                title={row.name}
-                aria-label={t('boxOf', { name: row.name })}
-                aria-current={choice?.row === row.key || undefined}
-                onClick={() =>
-                  choose({ on: 'pages', page: number, section: row.section, row: row.key })
-                }
-              />
-            )
-          })}
+        {rows.map((row) => {
+          const [left, top, width, height] = (row.found?.box ?? []).map((of) => `${of * 100}%`)
+          return (
+            <button
+              key={row.key}
+              type="button"
+              className={classes.box}
+              style={{ left, top, width, height }}
+              data-tone={isDoubtful(row) ? 'warn' : 'accent'}
+              // The keyboard reaches each one through its field.
+              tabIndex={-1}
+              title={row.name}
+              aria-label={t('boxOf', { name: row.name })}
+              aria-current={choice?.row === row.key || undefined}
+              onClick={() =>
+                choose({ on: 'pages', page: number, section: row.section, row: row.key })
+              }
+            />
+          )
+        })}
       </div>
     </div>
   )

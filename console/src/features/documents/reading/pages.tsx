@@ -3,7 +3,7 @@ import { useDebouncedValue } from '@mantine/hooks'
 import { IconZoomIn, IconZoomOut } from '@tabler/icons-react'
 import { type ReactNode, type RefObject, useEffect, useLayoutEffect, useRef, useState } from 'react'
 import { apiUrl, formatNumber, useTenant } from '../../../ui/index.ts'
-import type { Document } from '../data.ts'
+import { type Document, isRead } from '../data.ts'
 import { t } from '../texts/index.ts'
 import type { Choosing } from './choice.ts'
 import { Page } from './page.tsx'
@@ -11,6 +11,8 @@ import classes from './pages.module.css'
 import type { Row } from './values.ts'
 
 const ZOOMS = [0.5, 0.75, 1, 1.5, 2, 3, 4]
+/** A narrower sheet, as on a phone, is enlarged to show a field. */
+const LEGIBLE_PX = 420
 
 /** The pages that are in sight or near it, once scrolling rests: a long scroll fetches none on its way. */
 function useNear(pane: RefObject<HTMLElement | null>, pages: number): Set<number> {
@@ -64,11 +66,18 @@ export function Pages(props: Choosing & { document: Document; rows: Row[] }): Re
   const pane = useRef<HTMLElement>(null)
   const near = useNear(pane, count)
   const [zoom, setZoom] = useZoom(pane)
+  useEffect(() => {
+    const narrow = (pane.current?.clientWidth ?? 0) < LEGIBLE_PX
+    if (choice?.on === 'fields' && choice.row && narrow && zoom === 1) setZoom(2)
+  }, [choice])
   const boxed = Map.groupBy(rows, ({ found }) => found?.box && found.page)
+  // A page is turned upright only once it has been read. Its address changes then, so it is fetched anew.
+  const upright = new Set(document.sections.filter(isRead).flatMap(({ pages }) => pages))
+  const isSettled = (page: number): boolean => upright.has(page) || version < document.newestVersion
   const imageOf = (page: number): string =>
     apiUrl(tenant, '/documents/{id}/pages/{page}/image', {
       path: { id, page },
-      query: { size: 'large', version },
+      query: { version: isSettled(page) ? version : undefined },
     })
   const zoomButton = (way: 'zoomOut' | 'zoomIn'): ReactNode => {
     const to = ZOOMS[ZOOMS.indexOf(zoom) + (way === 'zoomIn' ? 1 : -1)]

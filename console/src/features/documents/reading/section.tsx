@@ -2,7 +2,14 @@ import { ActionIcon, Anchor, Box, Button, Group, Stack, Text, Title } from '@man
 import { IconChevronDown, IconChevronRight } from '@tabler/icons-react'
 import { type ReactNode, useEffect, useId, useState } from 'react'
 import { formatName, Notice, ValueView } from '../../../ui/index.ts'
-import { correct, type Document, type DocumentType, type Section, typeName } from '../data.ts'
+import {
+  correct,
+  type Document,
+  type DocumentType,
+  isRead,
+  type Section,
+  typeName,
+} from '../data.ts'
 import { FailureNotice } from '../failure.tsx'
 import { DocumentBadge } from '../status.tsx'
 import { t } from '../texts/index.ts'
@@ -31,8 +38,9 @@ function Warnings({ section }: { section: Section }): ReactNode {
 }
 
 export function SectionCard(props: SectionProps): ReactNode {
-  const { document, section, types, rows, editable, choice, choose } = props
+  const { document, section, types, rows, choice, choose } = props
   const { id, pages, status, type, error } = section
+  const editable = props.editable && status !== 'processing'
   const heading = useId()
   const [toggled, setToggled] = useState<boolean>()
   const [deed, setDeed] = useState<SectionDeed>()
@@ -42,11 +50,11 @@ export function SectionCard(props: SectionProps): ReactNode {
   }, [choice, id])
   const [first = 1, last = first] = [pages[0], pages.at(-1)]
   const span = first === last ? t('page', { page: first }) : t('pageRange', { first, last })
-  const read = status === 'completed' || status === 'in_review'
+  const read = isRead(section)
   const name = type ? typeName(types, type) : t(read ? 'unclassified' : 'section')
   const label = `${name}, ${span.toLowerCase()}`
   const save: Save = (api, correction) => correct(api, document, id, correction)
-  const canType = editable && read && types.length > 0
+  const canType = editable && types.length > 0
   const askType = section.questions.some(({ cause }) => cause === 'unclassified')
   const Chevron = open ? IconChevronDown : IconChevronRight
   return (
@@ -97,7 +105,7 @@ export function SectionCard(props: SectionProps): ReactNode {
                 {t(type ? 'doubtfulType' : types.length > 0 ? 'noType' : 'noTypes')}
               </Text>
             )}
-            {(askType || !type) && canType && (
+            {read && (askType || !type) && canType && (
               <Button variant="default" size="xs" mr="auto" onClick={() => setDeed('retype')}>
                 {t('retype.choose')}
               </Button>

@@ -1,5 +1,12 @@
 import { formatDate, locale } from '../../../ui/index.ts'
-import { type DocumentType, type Field, type FieldValue, fieldName, type Section } from '../data.ts'
+import {
+  type DocumentType,
+  type Field,
+  type FieldValue,
+  fieldName,
+  isRead,
+  type Section,
+} from '../data.ts'
 
 /** A field of a section, whether or not it was found. */
 export interface Row {
@@ -14,19 +21,24 @@ export interface Row {
 
 export const isAmount = ({ type }: Field): boolean => type === 'money' || type === 'number'
 
+/** The server reads "1.234" by the pipeline's locale, perhaps as a thousand. "1.2340" it cannot. */
+export const unmistakable = (field: Field, value: string): string =>
+  isAmount(field) ? value.replace(/^-?[1-9]\d{0,2}\.\d{3}$/, '$&0') : value
+
 /** In the pipeline's order, then any that an entry gave beyond it. */
 export function rowsOf(section: Section, types: DocumentType[]): Row[] {
   const known = types.find(({ id }) => id === section.type)?.fields ?? []
   const others = Object.keys(section.fields).filter((id) => !known.some((each) => each.id === id))
-  const unread = section.status === 'processing' || section.status === 'failed'
-  return [...(unread ? [] : known), ...others.map((id): Field => ({ id }))].map((field) => ({
-    key: `${section.id} ${field.id}`,
-    section: section.id,
-    field,
-    name: fieldName(field),
-    found: section.fields[field.id],
-    asked: section.questions.some((question) => question.field === field.id),
-  }))
+  return [...(isRead(section) ? known : []), ...others.map((id): Field => ({ id }))].map(
+    (field) => ({
+      key: `${section.id} ${field.id}`,
+      section: section.id,
+      field,
+      name: fieldName(field),
+      found: section.fields[field.id],
+      asked: section.questions.some((question) => question.field === field.id),
+    }),
+  )
 }
 
 export const isDoubtful = ({ found }: Row): boolean =>

@@ -102,7 +102,8 @@ export const en = {
     questions_one: 'One thing needs your review',
     questions_other: '{{count}} things need your review',
     settleThem: 'Correct what is marked below, or accept the document as it is.',
-    withdrawn: 'This document was withdrawn, so it counts in no dossier. Its versions are kept.',
+    withdrawn:
+      'This document was withdrawn, so it counts in no dossier. To bring it back, choose Actions → Read it all again.',
     erased:
       'Its files, text and fields were erased for good. Only who did what, and when, is kept.',
   },
@@ -134,6 +135,7 @@ export const en = {
   notFound: 'Not found',
   undecided: 'To be decided',
   noValue: 'No value',
+  required: 'This field is required.',
   missing: 'This field is required. Enter it if you can see it on the page.',
   doubt: {
     unclear: 'It was hard to read.',
@@ -152,7 +154,7 @@ export const en = {
   },
   correct: {
     open: 'Correct “{{name}}”',
-    value: 'Right value of “{{name}}”',
+    value: 'Correct value of “{{name}}”',
     currency: 'Currency',
     currencyForm: 'Three letters, such as MXN or USD',
     preview: 'It will be saved as {{value}}',
@@ -209,7 +211,7 @@ export const en = {
     open: 'Read it all again',
     title: 'Read “{{name}}” again?',
     means:
-      'It is read with the pipeline’s newest version. Corrections are not carried over: they stay in the earlier versions.',
+      'It is read with the pipeline’s newest version. Corrections are kept where a section has the same pages and type.',
     submit: 'Read the document again',
     done: 'The document will be read again',
   },

@@ -31,9 +31,9 @@ export const es: typeof en = {
     status: 'Filtrar por estado',
     pipeline: 'Filtrar por flujo de lectura',
     dossier: 'Filtrar por expediente',
-    anyStatus: 'Todo estado',
-    anyPipeline: 'Todo flujo',
-    anyDossier: 'Todo expediente',
+    anyStatus: 'Cualquier estado',
+    anyPipeline: 'Cualquier flujo',
+    anyDossier: 'Cualquier expediente',
     clear: 'Quitar los filtros',
   },
   empty: {
@@ -110,7 +110,7 @@ export const es: typeof en = {
     questions_other: 'Hay {{count}} datos por revisar',
     settleThem: 'Corrige lo que está marcado abajo o acepta el documento tal como está.',
     withdrawn:
-      'Este documento se retiró, así que no cuenta en ningún expediente. Sus versiones se conservan.',
+      'Este documento se retiró, así que no cuenta en ningún expediente. Para recuperarlo, elige Acciones → Volver a leerlo todo.',
     erased:
       'Sus archivos, su texto y sus campos se borraron para siempre. Solo queda quién hizo qué y cuándo.',
   },
@@ -145,6 +145,7 @@ export const es: typeof en = {
   notFound: 'No se encontró',
   undecided: 'Por decidir',
   noValue: 'Sin valor',
+  required: 'Este campo es obligatorio.',
   missing: 'Este campo es obligatorio. Escríbelo si lo ves en la página.',
   doubt: {
     unclear: 'Fue difícil de leer.',
@@ -220,7 +221,7 @@ export const es: typeof en = {
     open: 'Volver a leerlo todo',
     title: '¿Volver a leer «{{name}}»?',
     means:
-      'Se lee con la versión más reciente del flujo. Las correcciones no se trasladan: quedan en las versiones anteriores.',
+      'Se lee con la versión más reciente del flujo. Las correcciones se conservan en las secciones que mantengan sus páginas y su tipo.',
     submit: 'Volver a leer el documento',
     done: 'El documento se volverá a leer',
   },

@@ -34,6 +34,7 @@ export const en = {
     accept: 'Accept',
     decline: 'Decline',
     withdraw: 'Withdraw',
+    cancel: 'Cancel',
     yes: 'Yes',
     no: 'No',
   },

@@ -37,6 +37,7 @@ export const es: typeof en = {
     accept: 'Aceptar',
     decline: 'Declinar',
     withdraw: 'Retirar',
+    cancel: 'Cancelar',
     yes: 'Sí',
     no: 'No',
   },
