@@ -26,7 +26,10 @@ export interface Internals {
   PartialEvaluator: {
     prototype: { buildPaintImageXObject: Method<{ parsingType3Font: boolean }, [Paint]> }
   }
-  PDFImage: { prototype: { createImageData: Method<{ image: Stream }, [forceRgba: boolean]> } }
+  PDFImage: {
+    buildImage: Method<unknown, [{ image: Stream }]>
+    prototype: { createImageData: Method<{ image: Stream }, [forceRgba: boolean]> }
+  }
   JpegStream: new () => Stream & { bytes: Uint8Array }
 }
 
@@ -74,6 +77,9 @@ export function watchImages(
       operatorList.addOp(operators.paintSolidColorImageMask, [])
     } else if (!tooLarge) await noting(image, paint.call(this, args))
   }
+
+  const build = PDFImage.buildImage
+  PDFImage.buildImage = (args) => noting(args.image, build.call(PDFImage, args))
 
   const decode = PDFImage.prototype.createImageData
   PDFImage.prototype.createImageData = async function (...args) {

@@ -1,5 +1,8 @@
 import type { Raster } from '../image/raster.ts'
 
+/** The bits that four pixels all have when each is 224 or lighter, which no ink is. */
+const PALE = 0xe0e0e0e0 | 0
+
 /** In pixels. `right` and `bottom` are just outside it. */
 export interface Area {
   left: number
@@ -54,15 +57,37 @@ export function findMarks(picture: Raster, level: number): Mark[] {
   return marks
 }
 
-function findStrokes({ data, width, height }: Raster, level: number): number[] {
+/** Where the first ink is from `from` on, or else `end`. Most of a page is passed by eights. */
+export function nextInk(pixels: DataView, from: number, end: number, level: number): number {
+  for (let at = from; at < end; at++) {
+    while (
+      at + 8 < end &&
+      (pixels.getInt32(at, true) & pixels.getInt32(at + 4, true) & PALE) === PALE
+    )
+      at += 8
+    if (pixels.getUint8(at) < level) return at
+  }
+  return end
+}
+
+export const pixelsOf = ({ data }: Raster): DataView =>
+  new DataView(data.buffer, data.byteOffset, data.length)
+
+function findStrokes(picture: Raster, level: number): number[] {
+  const { data, width, height } = picture
+  const pixels = pixelsOf(picture)
   const strokes: number[] = []
   for (let y = 0; y < height; y++) {
     const row = y * width
-    for (let x = 0; x < width; x++) {
-      if ((data[row + x] as number) >= level) continue
-      const start = x
-      while (x < width && (data[row + x] as number) < level) x++
-      strokes.push(y, start, x)
+    const end = row + width
+    for (
+      let at = nextInk(pixels, row, end, level);
+      at < end;
+      at = nextInk(pixels, at, end, level)
+    ) {
+      const start = at
+      while (at < end && (data[at] as number) < level) at++
+      strokes.push(y, start - row, at - row)
     }
   }
   return strokes

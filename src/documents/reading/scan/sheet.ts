@@ -85,13 +85,14 @@ function rowsOf(phrases: Phrase[]): Phrase[][] {
 
 function paste(page: Raster, sheet: Raster, { from, to, shrink }: Pasting): void {
   const tones = tonesOf(page, from)
+  const [{ data, width }, target] = [page, sheet.data]
+  // Two corners of each square of pixels stand for all of it.
+  const last = (shrink - 1) * (width + 1)
   for (let y = to.top; y < to.bottom; y++) {
-    let at = (from.top + (y - to.top) * shrink) * page.width + from.left
-    for (let x = to.left; x < to.right; x++, at += shrink) {
-      let sum = 0
-      for (let step = 0; step < shrink; step++)
-        sum += page.data[at + step * (page.width + 1)] as number
-      sheet.data[y * sheet.width + x] = tones[(sum / shrink) | 0] as number
+    let at = (from.top + (y - to.top) * shrink) * width + from.left
+    const end = y * sheet.width + to.right
+    for (let x = y * sheet.width + to.left; x < end; x++, at += shrink) {
+      target[x] = tones[((data[at] as number) + (data[at + last] as number)) >> 1] as number
     }
   }
 }
