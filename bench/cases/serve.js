@@ -3,7 +3,7 @@ import http from 'node:http'
 import { createEngine } from '../../dist/index.js'
 import { createServer } from '../../dist/server/index.js'
 
-const KEY = 'the-admin-key-of-this-benchmark'
+export const KEY = 'the-admin-key-of-this-benchmark'
 
 /** The API and a worker in this process. `call` sends JSON, unless it is given a `type`. */
 export async function serve(database, modules, blobs) {

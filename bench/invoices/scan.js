@@ -6,26 +6,30 @@ import { FONT_FOLDER } from './sheet.js'
 
 /** The PDF as an office scanner returns it: a grey JPEG a page, askew, soft and grainy, with no text. */
 export async function scan(bytes, scanner) {
+  const scanned = await PDFDocument.create({ updateMetadata: false })
+  for await (const jpeg of pageImages(bytes, scanner)) {
+    const image = await scanned.embedJpg(new Uint8Array(jpeg))
+    const size = image.scale(72 / scanner.dpi)
+    scanned.addPage([size.width, size.height]).drawImage(image, size)
+  }
+  return Buffer.from(await scanned.save())
+}
+
+export async function* pageImages(bytes, scanner) {
   const source = await getDocument({
     data: new Uint8Array(bytes),
     standardFontDataUrl: FONT_FOLDER,
   }).promise
-  const scanned = await PDFDocument.create({ updateMetadata: false })
   for (let number = 1; number <= source.numPages; number++) {
     const page = await source.getPage(number)
     const viewport = page.getViewport({ scale: scanner.dpi / 72 })
     const [width, height] = [viewport.width, viewport.height].map(Math.round)
     const { canvas, context } = source.canvasFactory.create(width, height)
     await page.render({ canvas, viewport }).promise
-    const drawn = sharp(context.getImageData(0, 0, width, height).data, {
-      raw: { width, height, channels: 4 },
-    })
-    const image = await scanned.embedJpg(new Uint8Array(await degrade(drawn, scanner)))
-    const size = image.scale(72 / scanner.dpi)
-    scanned.addPage([size.width, size.height]).drawImage(image, size)
+    const { data } = context.getImageData(0, 0, width, height)
+    yield await degrade(sharp(data, { raw: { width, height, channels: 4 } }), scanner)
   }
   await source.destroy()
-  return Buffer.from(await scanned.save())
 }
 
 async function degrade(image, { degrees, blur, noise, quality }) {
