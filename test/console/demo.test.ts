@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { expect, it } from 'vitest'
 import {
   expectAccessible,
@@ -11,13 +11,14 @@ import { startDemo } from '../support/demo.ts'
 
 inBrowser('certeza demo', () => {
   it('signs a newcomer in to doubts and a review, makes more on request, and leaves nothing', {
-    timeout: 300_000,
+    timeout: 480_000,
   }, async () => {
     const { page, get, child, ended, folder } = await startDemo()
     const doubts = async () =>
       (await get('/effects?unresolved=true&name=freight.create-shipment')).items
     expect((await get('/effects?unresolved=true')).items).toHaveLength(3)
-    expect((await get('/tasks?status=open')).items[0].title).toMatch(/^Ship order 1001/)
+    const titles = (await get('/tasks?status=open')).items.map(({ title }) => title)
+    expect(titles).toContainEqual(expect.stringMatching(/^Ship order 1001/))
     await expect.poll(async () => (await get('/runs?status=failed')).items.length).toBe(3)
 
     await page.getByRole('link', { name: 'Shop' }).click()
@@ -50,6 +51,35 @@ inBrowser('certeza demo', () => {
     await page.getByRole('row').nth(1).getByRole('link').click()
     await expectText(page.frameLocator('iframe').locator('body'), 'Mateo')
     await screenshot(page, 'demo-mail')
+
+    const verdicts = async () =>
+      Object.fromEntries((await get('/dossiers')).items.map(({ id, verdict }) => [id, verdict]))
+    await expect
+      .poll(verdicts, { timeout: 180_000, interval: 500 })
+      .toEqual({ 'loan-1001': 'approved', 'loan-1002': 'review', 'loan-1003': null })
+    expect((await get('/dossiers/loan-1001')).documents).toMatchObject([
+      { types: ['ine', 'proof-of-address', 'bank-statement'] },
+    ])
+    const undecided = await get('/dossiers/loan-1002')
+    expect(undecided.reviews.at(-1)).toMatchObject({ basis: 'score', score: 0.8 })
+    expect(await get('/dossiers/loan-1003')).toMatchObject({
+      complete: false,
+      requests: [{ status: 'open' }],
+    })
+    expect((await get('/documents?status=in_review')).items).toMatchObject([
+      { name: 'sample-invoice-unclear-date.pdf' },
+    ])
+
+    await page.getByRole('link', { name: 'Sample files' }).click()
+    await expectText(page.locator('main'), 'A bank statement')
+    await expectAccessible(page)
+    await expectFitsPhone(page)
+    await screenshot(page, 'demo-files')
+    const downloaded = page.waitForEvent('download')
+    await page.getByRole('link', { name: 'Download' }).nth(1).click()
+    const statement = await downloaded
+    expect(statement.suggestedFilename()).toBe('sample-elena-earlier-statement.pdf')
+    expect(readFileSync(await statement.path(), 'latin1')).toMatch(/^%PDF/)
 
     child.kill('SIGINT')
     expect(await ended).toMatchObject({ code: 0, stderr: '' })

@@ -7,6 +7,7 @@ import type { ServiceOptions } from '../service.ts'
 import type { StorageOptions } from '../storage.ts'
 import { print } from '../terminal.ts'
 import { openHotels } from './hotels/hotels.ts'
+import { openLoans } from './loans/loans.ts'
 import type { DemoPart } from './part.ts'
 import { withScratch } from './scratch.ts'
 import { openShop } from './shop/shop.ts'
@@ -17,7 +18,7 @@ export async function serveDemo(location: Location | undefined, port: number): P
   onStopSignal(() => stop.abort())
   print('Starting the demo. It takes a few seconds...')
   const hotels = await openHotels()
-  const parts: DemoPart[] = [await openShop(), hotels]
+  const parts: DemoPart[] = [await openShop(), hotels, openLoans()]
   await withScratch(location, async (storage) => {
     const options = await demoOptions(storage, port, parts, hotels.smtpUrl)
     await runService(options, async (service) => {
@@ -33,6 +34,7 @@ export async function serveDemo(location: Location | undefined, port: number): P
         `The demo is serving at ${url}`,
         'A shop has three shipments in doubt, one rejected, and an order for you to review.',
         'Twelve hotels are welcoming their guests. The Shop and Mailbox pages make more.',
+        'A lender is reading three loan files and two invoices. Sample files has more to drop.',
         'Ctrl-C stops it and deletes its data.',
       )
       await printAccess(service)

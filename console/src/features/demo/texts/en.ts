@@ -57,6 +57,27 @@ export const en = {
     none: 'No mail yet',
     noneNext: 'Choose a hotel above, and have a guest book or check in.',
   },
+  files: {
+    title: 'Sample files',
+    about:
+      'Download one, and drop it on a dossier or on the list of documents. They are all made up.',
+    download: 'Download',
+  },
+  file: {
+    photo: { title: 'A phone photo of an ID', what: 'Elena’s dossier, loan-1003, lacks it.' },
+    statement: {
+      title: 'A bank statement',
+      what: 'The one that was requested from Elena. With her ID, it completes the dossier.',
+    },
+    scan: {
+      title: 'Three documents in one scan',
+      what: 'Rafael’s whole file, for a new dossier of type mx-loan. His balance is low, so you decide.',
+    },
+    invoice: {
+      title: 'An invoice',
+      what: 'A PDF with text, for the invoices pipeline. It needs no OCR.',
+    },
+  },
   books: {
     title: "The carriers' books",
     about: 'What they really made. Certeza cannot see this; a person would phone to ask.',

@@ -60,6 +60,30 @@ export const es: typeof en = {
     none: 'Aún no hay correo',
     noneNext: 'Elige un hotel arriba y haz que un huésped reserve o llegue.',
   },
+  files: {
+    title: 'Archivos de muestra',
+    about:
+      'Descarga uno y suéltalo en un expediente o en la lista de documentos. Todos son ficticios.',
+    download: 'Descargar',
+  },
+  file: {
+    photo: {
+      title: 'La foto de una identificación',
+      what: 'Falta en el expediente de Elena, loan-1003.',
+    },
+    statement: {
+      title: 'Un estado de cuenta',
+      what: 'El que se le pidió a Elena. Con su identificación, completa el expediente.',
+    },
+    scan: {
+      title: 'Tres documentos en un escaneo',
+      what: 'Todo lo de Rafael, para un expediente nuevo de tipo mx-loan. Su saldo es bajo, así que decides tú.',
+    },
+    invoice: {
+      title: 'Una factura',
+      what: 'Un PDF con texto, para el flujo de lectura invoices. No necesita OCR.',
+    },
+  },
   books: {
     title: 'Registro de los transportistas',
     about: 'Lo que hicieron de verdad. Certeza no lo ve; una persona llamaría para preguntar.',
