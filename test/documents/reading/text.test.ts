@@ -1,6 +1,7 @@
 import { degrees, PDFHexString, PDFName, rgb, StandardFonts } from '@cantoo/pdf-lib'
 import { convertSVGTextToPath } from '@napi-rs/canvas'
 import { describe, expect, test } from 'vitest'
+import { cleanText } from '../../../src/documents/reading/words.ts'
 import {
   bindImages,
   lockedPdf,
@@ -95,8 +96,9 @@ describe('a text layer', () => {
   })
 
   test('loses its NULs and lone surrogates, and nothing else', async () => {
-    const text = await read(await withMeanings('Total# due@ 4821', { '#': '0000', '@': 'dc00' }))
+    const text = await read(await withMeanings('To#tal due # 4821', { '#': '0000' }))
     expect([text.state, textOf(text)]).toEqual(['read', 'Total due 4821'])
+    expect(cleanText('a\ud800ñ\udc00 🙂')).toBe('añ 🙂')
   })
 
   test('is read from a PDF that is encrypted with an empty password', async () => {
