@@ -30,13 +30,8 @@ function byLabel(sheets: Sheet[], key: string, { type, pattern }: Field): Candid
 }
 
 function byShape(sheets: Sheet[], { type, pattern, labels }: Field): Candidate[] {
-  if (pattern !== undefined) {
-    const compiled = compilePattern(pattern)
-    // Far from its labels, a match may be anything.
-    return sheets.flatMap((sheet) =>
-      matchesOn(sheet, compiled, type, labels.length > 0 ? 0.6 : 0.97),
-    )
-  }
+  // Far from its labels, a match may be anything.
+  if (pattern !== undefined) return matchesOn(sheets, pattern, type, labels.length > 0 ? 0.6 : 0.97)
   return isId(type) ? sheets.flatMap((sheet) => everyValue(sheet, type, 0.95)) : []
 }
 

@@ -7,6 +7,8 @@ import { decimalsOf } from './values/currencies.ts'
 import { findValues, isId } from './values/find.ts'
 import { INVALID, type Meaning } from './values/found.ts'
 
+import { withTilde } from './values/ids.ts'
+
 const TIME =
   /^[ ,T]*(?:\p{L}+ ){0,2}\d\d?[:.]\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]\.? ?m\.?|h|hrs?\.?)? ?(?:Z|[A-Z]{2,5})? ?(?:[+-]\d\d?(?::?\d\d)?)?$/iu
 
@@ -22,6 +24,7 @@ export function meaningOf(
   let text = plain(tidied).trim().replace(/^- /, '-')
   if (type === 'money')
     text = text.replace(/^[a-z]{3}\b|\b[a-z]{3}$/g, (code) => code.toUpperCase())
+  if (isId(type)) text = text.toUpperCase()
   const found = findValues(type, text, { locale, typed: true })[0]
   if (!found) return INVALID
   const [before, after] = [text.slice(0, found.start), text.slice(found.end)]
@@ -29,10 +32,8 @@ export function meaningOf(
   const spare = type === 'date' ? /^\D*$/ : /^[ .+%]*$/
   if (!spare.test(before) || !(spare.test(after) || (type === 'date' && TIME.test(after))))
     return INVALID
-  const { start: _start, end: _end, ...meaning } = found
-  const tilded = tidied.toUpperCase().replace(/[ .-]/g, '')
-  if (isId(type) && tilded.includes('Ñ') && meaning.options?.slice(0, -1).includes(tilded))
-    return { value: tilded, confidence: 1 }
+  const meaning = withTilde(found, tidied)
+  // The canonical form of a currency with three decimals looks like a thousand.
   const dinars = /(?<![\d.,])\d+\.\d{3}(?![\d.,])/.exec(text)?.[0]
   if (type === 'money' && dinars && meaning.currency && decimalsOf(meaning.currency) === 3) {
     return {

@@ -10,6 +10,7 @@ import { AGREEING, CAPTION_WORDS, DIFFERING, SMALL_WORDS } from './vocabulary.ts
 
 const INCLUDING =
   /\b(?:incl?|including|inclusive of|with|con)\b\.? ?(?:vat|tax(?:es)?|gst|iva|impuestos)|\b(?:vat|tax|iva) inclu\w+/gi
+const COMPANY = / (?:ltd|inc|llc|plc|corp|gmbh|s\.? ?[acl]|s\.?a\.?s)\b/i
 /** Marks under this are more likely specks, rules or dot leaders than words. */
 const NOISE = 0.5
 
@@ -34,6 +35,15 @@ export function legible(cell: Cell, start: number, end: number): string {
   return text.slice(0, end - start)
 }
 
+/** What follows a label in its cell, without its translation: "Apellidos / Surname". */
+export function afterLabel({ last, end }: Hit, until: number): string {
+  return legible(last, end, Math.min(until, last.text.length)).replace(
+    /^\.? ?\/ ?\p{L}[\p{L} .]*/u,
+    (other) =>
+      wordsOf(other).some((word) => DIFFERING.has(word)) ? other : ' '.repeat(other.length),
+  )
+}
+
 /** How surely a label still means its field with these words beside it. */
 export function fitOf(extra: string[], type: Field['type']): number {
   const agreeing = type === 'money' || type === 'date' ? AGREEING[type] : AGREEING.other
@@ -41,7 +51,9 @@ export function fitOf(extra: string[], type: Field['type']): number {
   const strange = telling.filter((word) => !agreeing.has(word))
   // An id's shape and check digit say what it is, whoever's it is.
   if (type === 'curp' || type === 'rfc' || type === 'clabe') return strange.length > 0 ? 0.9 : 1
-  if (strange.some((word) => DIFFERING.has(word)) || strange.length > 4) return 0
+  const differs = (word: string): boolean =>
+    DIFFERING.has(word) || (word === 'no' && type !== 'number')
+  if (strange.some(differs) || strange.length > 4) return 0
   if (strange.length > 0) return 0.65 - strange.length * 0.05
   return telling.length > 0 ? 0.93 : extra.length > 0 ? 0.88 : 1
 }
@@ -50,10 +62,8 @@ export function fitOf(extra: string[], type: Field['type']): number {
 export function wordsBefore({ first, start }: Hit, sheet: Sheet): string[] {
   const text = legible(first, Math.max(start - 80, 0), start)
   // What came before a value or a divider is another field.
-  const own = /(?:^|[\d|·•;,:]|\s[-/]\s|\p{L}{4}\.\s)([^\d|·•;,:]*?)$/u.exec(
-    text.replace(/^.*(?:\s[-/]|\p{L}{4}\.)\s/u, ''),
-  )
-  const words = wordsIn(own?.[1] ?? '', sheet)
+  const own = text.split(/[\d|·•;,:]|\s[-/]\s|\p{L}{5}\.\s/u).at(-1)
+  const words = wordsIn(own ?? '', sheet)
   if (/[:\d]/.test(text) && /^\p{Lu}/u.test(first.text.slice(start, start + 1))) {
     return words.slice(-1).filter((word) => CAPTION_WORDS.has(word))
   }
@@ -88,8 +98,8 @@ export function captionness(text: string, sheet: Sheet): number {
   if (/^[^\d:]{2,40}:(?: |$)/.test(text)) return 1
   const words = wordsIn(text.slice(0, 80), sheet).filter((word) => !SMALL_WORDS.has(word))
   const known = words.filter((word) => CAPTION_WORDS.has(word)).length
-  if (known === 0) return 0
+  if (known === 0 || COMPANY.test(text.slice(0, 80))) return 0
   if (/\d/.test(text))
     return /^\p{L}{3,}[^\d]* /u.test(text) && CAPTION_WORDS.has(words[0] ?? '') ? 0.6 : 0
-  return known / words.length
+  return known * 2 > words.length ? known / words.length : 0.2
 }

@@ -2,6 +2,7 @@ import { type Reading, SURE } from '../../model/field.ts'
 import { foldText } from '../fold.ts'
 import { levelness, overlap } from '../layout/types.ts'
 import { clarity, onPage } from '../reading.ts'
+import { possibleValues } from '../values/found.ts'
 import type { Candidate } from './sheet.ts'
 
 /** Under this, it is more likely another field's. */
@@ -14,19 +15,16 @@ function rankOf({ standing, rank = 0, meaning }: Candidate): number {
   return standing + rank - (meaning.doubt === 'invalid' ? 0.15 : 0)
 }
 
-function valuesOf({ meaning }: Candidate): string[] {
-  return meaning.value === null ? (meaning.options ?? []) : [meaning.value]
-}
-
 function agree(a: Candidate, b: Candidate): boolean {
   const [one, other] = [a.meaning.currency, b.meaning.currency]
   if (one && other && one !== other) return false
-  const theirs = valuesOf(b).map(foldText)
-  return valuesOf(a).some((value) => theirs.includes(foldText(value)))
+  const theirs = possibleValues(b.meaning).map(foldText)
+  return possibleValues(a.meaning).some((value) => theirs.includes(foldText(value)))
 }
 
+/** Its weakest link: its spelling and characters, or its place. */
 function sureness(one: Candidate): number {
-  return one.meaning.confidence * clarity(one.meaning, one.excerpt) * Math.min(one.standing, 0.99)
+  return Math.min(one.meaning.confidence * clarity(one.meaning, one.excerpt), one.standing, 0.99)
 }
 
 function isRepeat(one: Candidate, of: Candidate): boolean {
@@ -52,7 +50,7 @@ export function choose(all: Candidate[]): Reading | undefined {
   if (near.some((one) => isRepeat(one, best)))
     meaning.confidence = Math.max(
       meaning.confidence,
-      0.88 * best.meaning.confidence * Math.min(best.standing + 0.05, 1),
+      Math.min(0.88 * best.meaning.confidence, best.standing),
     )
   const currency =
     meaning.currency ??
@@ -65,7 +63,7 @@ export function choose(all: Candidate[]): Reading | undefined {
     return onPage(meaning, best.excerpt, best.page)
   }
   const tied = [best, ...rivals.filter((one) => rankOf(top) - rankOf(one) < TIE)]
-  const options = [...new Set(tied.flatMap(valuesOf))].slice(0, OPTIONS)
+  const options = [...new Set(tied.flatMap((one) => possibleValues(one.meaning)))].slice(0, OPTIONS)
   const doubt = tied.every((one) => one.meaning.doubt === 'invalid') ? 'invalid' : 'conflicting'
   return onPage(
     { ...meaning, value: null, confidence: Math.min(meaning.confidence, 0.5), doubt, options },

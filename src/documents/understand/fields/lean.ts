@@ -1,6 +1,7 @@
 import { after, aligned, nearby, sizeOf, stacked } from '../layout/neighbours.ts'
 import { type Cell, levelness } from '../layout/types.ts'
 import type { Hit } from '../phrases.ts'
+import { captionness } from './caption.ts'
 import type { Candidate, Sheet } from './sheet.ts'
 
 /** Lines looked at, each way, for other labels of the same block. */
@@ -21,6 +22,25 @@ function leanOf({ last }: Hit, sheet: Sheet): number {
     .filter((cell) => aligned(cell, last, size) || levelness(cell, last) > 0.5)
     .slice(0, 8)
     .reduce((sum, cell) => sum + voteOf(cell, sheet), 0)
+}
+
+/** What is beside the label has figures of its own after it, or stands in a column of labels. */
+function isOtherLabel({ last }: Hit, sheet: Sheet): boolean {
+  const [cell, next] = after(sheet, last)
+  if (!cell || !next || /\d/.test(cell.text) || !/\d/.test(next.text) || sheet.labels.has(next))
+    return false
+  const column = [stacked(sheet, cell, -1, 2), stacked(sheet, cell, 1, 2)]
+  return (
+    !/\p{L}:/u.test(next.text) &&
+    column.some(
+      (other) =>
+        other &&
+        !/\d/.test(other.text) &&
+        (sheet.labels.has(other) ||
+          captionness(other.text, sheet) > 0.5 ||
+          next.left - cell.right < cell.left - last.right),
+    )
+  )
 }
 
 export function scaled(candidates: Candidate[], by: number): Candidate[] {
@@ -45,7 +65,8 @@ export function weighed(
   // A column of labels has no figures, and an address under a name has.
   const block = next && stacked(sheet, next, 1, 1)
   const listed = paired && !/\d/.test(`${next.text} ${block?.text}`)
-  const lean = leanOf(hit, sheet) || (far ? (listed ? 0 : -1) : 1)
+  const lean =
+    leanOf(hit, sheet) - (isOtherLabel(hit, sheet) ? 2 : 0) || (far ? (listed ? 0 : -1) : 1)
   if (lean === 0) return [...beside, ...under]
   return lean > 0 ? [...beside, ...scaled(under, 0.75)] : [...scaled(beside, 0.75), ...under]
 }

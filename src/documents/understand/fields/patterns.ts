@@ -1,6 +1,7 @@
 import type { RE2JS } from 're2js'
 import { LIMITS } from '../../model/limits.ts'
 import type { Field } from '../../model/pipeline.ts'
+import { compilePattern } from '../../model/values.ts'
 import { plain } from '../fold.ts'
 import { linesOf } from '../layout/lines.ts'
 import { excerpt, runOf, wordAt } from '../layout/runs.ts'
@@ -12,8 +13,8 @@ import { weighed } from './lean.ts'
 import { beside, isFiller, under } from './places.ts'
 import { type Candidate, candidate, joined, type Sheet, valuesIn } from './sheet.ts'
 
-/** Of one text. More say nothing new, and each search may read the text to its end. */
-const MATCHES = 20
+/** More seldom say anything new, and each search may read its text to the end. */
+const MATCHES = 100
 /** Words after a label. */
 const NEAR = 40
 
@@ -21,10 +22,11 @@ const NEAR = 40
 const writings = new WeakMap<Run, { text: string; starts: number[] }>()
 
 function writingOf(run: Run): { text: string; starts: number[] } {
-  const known =
-    writings.get(run) ?? runOf(run.words.map((one) => ({ ...one, text: one.word.text.trim() })))
-  writings.set(run, known)
-  return known
+  const known = writings.get(run)
+  if (known) return known
+  const writing = runOf(run.words.map((one) => ({ ...one, text: one.written })))
+  writings.set(run, writing)
+  return writing
 }
 
 function matchesIn(run: Run, pattern: RE2JS, from = 0): Span[] {
@@ -72,28 +74,54 @@ function toCandidate(
   }
 }
 
-const lines = new WeakMap<Sheet, Run[]>()
+interface Spread {
+  /** The lines of several cells. */
+  lines: Run[]
+  /** Those and every cell, a line each. */
+  text: string
+}
+
+const spreads = new WeakMap<Sheet, Spread>()
+
+function spreadOf(sheet: Sheet): Spread {
+  const known = spreads.get(sheet)
+  if (known) return known
+  const lines = linesOf(sheet)
+    .filter((line) => line.length > 1)
+    .map((line) => joined(line))
+  const spread = {
+    lines,
+    text: [...sheet.cells, ...lines].map((run) => writingOf(run).text).join('\n'),
+  }
+  spreads.set(sheet, spread)
+  return spread
+}
 
 /** Within a cell if it can be, or else across the cells of a line. */
 export function matchesOn(
-  sheet: Sheet,
-  pattern: RE2JS,
+  sheets: Sheet[],
+  source: string,
   type: Field['type'],
   standing: number,
 ): Candidate[] {
-  const within = (runs: Run[]): Candidate[] =>
-    runs.flatMap((run) =>
-      matchesIn(run, pattern).map((span) => toCandidate(sheet, run, span, type, standing)),
-    )
-  const found = within(sheet.cells)
-  if (found.length > 0) return found
-  const wide =
-    lines.get(sheet) ??
-    linesOf(sheet)
-      .filter((line) => line.length > 1)
-      .map((line) => joined(line))
-  lines.set(sheet, wide)
-  return within(wide)
+  const pattern = compilePattern(source)
+  // One search of a whole page rules most pages out, unless the pattern holds to a text's very ends.
+  const anywhere = /\\[Az]/.test(source) ? undefined : compilePattern(`(?m)${source}`)
+  const all: Candidate[] = []
+  for (const sheet of sheets) {
+    const { lines, text } = spreadOf(sheet)
+    if (anywhere?.test(text) === false) continue
+    const before = all.length
+    for (const runs of [sheet.cells, lines]) {
+      for (const run of all.length > before ? [] : runs) {
+        if (all.length >= MATCHES) return all
+        all.push(
+          ...matchesIn(run, pattern).map((span) => toCandidate(sheet, run, span, type, standing)),
+        )
+      }
+    }
+  }
+  return all
 }
 
 /** The words of a label's cell from the one at an offset. */

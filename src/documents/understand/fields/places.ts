@@ -73,6 +73,12 @@ function inColumn(heading: Cell, sheet: Sheet): Cell | undefined {
   return between.findLast((cell) => /\d/.test(cell.text)) ?? between[0]
 }
 
+/** The cell under a label also runs under other headings, as close columns do. */
+export function isShared({ last, start }: Hit, cell: Cell, sheet: Sheet): boolean {
+  const translates = /\/ ?$/.test(last.text.slice(Math.max(start - 2, 0), start))
+  return (start > 0 && !translates) || rowOf(sheet, last).some((other) => overlap(other, cell) > 0)
+}
+
 /** It is among the headings of a table of line items. */
 export function headsItems({ last }: Hit, sheet: Sheet): boolean {
   return [last, ...rowOf(sheet, last, 0)].some(

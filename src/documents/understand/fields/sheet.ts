@@ -6,6 +6,7 @@ import { phraseFinder } from '../phrases.ts'
 import { statedCurrency } from '../values/currencies.ts'
 import { findValues, type ValueType } from '../values/find.ts'
 import type { Found, Meaning, Setting } from '../values/found.ts'
+import { withTilde } from '../values/ids.ts'
 import { type Labels, labelsOf } from './labels.ts'
 
 export interface Sheet extends Layout {
@@ -45,10 +46,7 @@ export function sheetsOf(
 
 export function candidate(sheet: Sheet, run: Run, found: Found, standing: number): Candidate {
   const seen = excerpt(run, found)
-  const tilded = seen.text.toUpperCase().normalize().replace(/[ .-]/g, '')
-  const valid = tilded.includes('Ñ') && found.options?.slice(0, -1).includes(tilded)
-  const meaning = valid ? { value: tilded, confidence: 1, checked: true } : found
-  return { meaning, excerpt: seen, page: sheet.number, standing }
+  return { meaning: withTilde(found, seen.text), excerpt: seen, page: sheet.number, standing }
 }
 
 /** The values in a part of a run, placed in the whole of it. */

@@ -19,7 +19,11 @@ function isOfLabel(word = ''): boolean {
 
 /** Up to a divider, or to the label of something else. */
 export function untilNext(text: string): string {
-  const [own = ''] = text.split(/ [|·•] /, 1)
+  const [whole = ''] = text.split(/ [|·•] /, 1)
+  const next = [...whole.matchAll(/(?<=\d\p{Lu}?)(?:[,;]| [-/]) (\p{L}+)/gu)].find(
+    ([, word = '']) => CAPTION_WORDS.has(word.toLowerCase()),
+  )
+  const own = whole.slice(0, next?.index)
   const colon = own.search(/(?<=\p{L}\.?) ?:(?!\d\d|\/\/)/u)
   const words = colon < 0 ? [] : [...own.slice(0, colon).matchAll(/\S+/g)]
   let first = words.length - 1

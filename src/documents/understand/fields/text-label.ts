@@ -1,7 +1,7 @@
 import { heightOf } from '../layout/types.ts'
 import type { Hit } from '../phrases.ts'
 import { tokensOf, wordsOf } from '../tokens.ts'
-import { fitOf, legible, wordsBefore, wordsIn } from './caption.ts'
+import { afterLabel, fitOf, wordsBefore, wordsIn } from './caption.ts'
 import type { Sheet } from './sheet.ts'
 import { ADDRESS_WORDS, CAPTION_WORDS, CODE_WORDS, NAME_WORDS, SMALL_WORDS } from './vocabulary.ts'
 
@@ -11,15 +11,14 @@ export interface TextLabel {
   /** Where it ends in its last cell, with its colon and any words that the pipeline lacks. */
   end: number
   colon: boolean
+  /** It says "number" in so many words. */
+  numbered: boolean
   /** What follows it in the same cell, cut short. */
   rest: string
   fit: number
 }
 
-function kindOf({ first, last, start, end }: Hit): TextLabel['kind'] {
-  const words = wordsOf(
-    first === last ? last.text.slice(start, end) : `${first.text} ${last.text.slice(0, end)}`,
-  )
+function kindOf(words: string[]): TextLabel['kind'] {
   const has = (list: Set<string>): boolean => words.some((word) => list.has(word))
   if (has(ADDRESS_WORDS)) return 'address'
   if (has(NAME_WORDS)) return 'name'
@@ -39,9 +38,12 @@ function lengthOfCaption(text: string): number {
 }
 
 export function textLabel(hit: Hit, sheet: Sheet): TextLabel {
-  const { last, end } = hit
-  const kind = kindOf(hit)
-  const text = legible(last, end, Math.min(sheet.labels.next(last, end), end + 80))
+  const { first, last, start, end } = hit
+  const words = wordsOf(
+    first === last ? last.text.slice(start, end) : `${first.text} ${last.text.slice(0, end)}`,
+  )
+  const kind = kindOf(words)
+  const text = afterLabel(hit, Math.min(sheet.labels.next(last, end), end + 80))
   const toColon = /^[^\d:]{0,40}:/.exec(text)?.[0].length
   const length = toColon ?? lengthOfCaption(text)
   const extra = [
@@ -50,7 +52,8 @@ export function textLabel(hit: Hit, sheet: Sheet): TextLabel {
   ]
   const agrees = (word: string): boolean =>
     kind === 'code' ? /^(?:no|invoice|factura)$/.test(word) : NAME_WORDS.has(word)
-  const telling = extra.filter((word) => !agrees(word))
+  const taxInvoice = /tax invoice/i.test(last.text.slice(0, end))
+  const telling = extra.filter((word) => !agrees(word) && !(taxInvoice && word === 'tax'))
   const fit = telling.some((word) => CAPTION_WORDS.has(word)) ? 0 : fitOf(telling, 'text')
   // What is by a title, as "INVOICE", is seldom its value.
   const title = !/[:\d]/.test(text) && length === 0 && heightOf(last) > sheet.size * 1.4
@@ -58,6 +61,7 @@ export function textLabel(hit: Hit, sheet: Sheet): TextLabel {
     kind,
     end: end + length,
     colon: toColon !== undefined,
+    numbered: [...words, ...extra].includes('no'),
     rest: text.slice(length),
     fit: fit * (extra.length > 0 ? 0.95 : 1) * (title ? 0.88 : 1),
   }

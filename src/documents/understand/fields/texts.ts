@@ -1,12 +1,12 @@
 import { LIMITS } from '../../model/limits.ts'
 import { after, rowOf, sizeOf, wrapped } from '../layout/neighbours.ts'
 import { excerpt } from '../layout/runs.ts'
-import { type Cell, overlap, type Run, type Span } from '../layout/types.ts'
+import type { Cell, Run, Span } from '../layout/types.ts'
 import type { Hit } from '../phrases.ts'
 import { findValues } from '../values/find.ts'
 import { captionness } from './caption.ts'
 import { scaled, weighed } from './lean.ts'
-import { areaOf, beside, headsItems, isFiller, under } from './places.ts'
+import { areaOf, beside, headsItems, isFiller, isShared, under } from './places.ts'
 import { type Candidate, joined, type Sheet } from './sheet.ts'
 import { codeIn, leadOf, untilNext } from './text-ends.ts'
 import { type TextLabel, textLabel } from './text-label.ts'
@@ -14,12 +14,23 @@ import { type TextLabel, textLabel } from './text-label.ts'
 const LINES = 4
 
 /** How surely a code is what its text is there for. "12 High Street" also starts with one. */
-function codeFit(code: string | undefined, text: string, inline: boolean, sheet: Sheet): number {
-  if (code === undefined) return /\d/.test(text) ? 0.6 : 0.45
-  const [date] = findValues('date', text.slice(0, 60), sheet.setting)
-  if (date?.start === 0 && date.doubt !== 'invalid' && date.end >= code.length) return 0.7
+function codeFit(code: string | undefined, text: string, inline: boolean): number {
+  if (code === undefined)
+    return /\d/.test(text) ? 0.6 : inline && /^\p{Lu}+$/u.test(text) ? 0.82 : 0.45
   if (code === text) return 1
   return inline || /^ \(/.test(text.slice(code.length)) ? 0.92 : 0.75
+}
+
+function dateIn(text: string, sheet: Sheet): Span | undefined {
+  return findValues('date', text.slice(0, 60), sheet.setting).find(
+    ({ doubt, start, end }) => doubt !== 'invalid' && /\D/.test(text.slice(start, end)),
+  )
+}
+
+/** It stops before a date. */
+function codeOf(text: string, sheet: Sheet): string | undefined {
+  const start = dateIn(text, sheet)?.start ?? 0
+  return (text[start - 1] === ' ' && codeIn(text.slice(0, start))) || codeIn(text)
 }
 
 function valueAt(run: Run, span: Span, label: TextLabel, sheet: Sheet): Candidate[] {
@@ -30,12 +41,17 @@ function valueAt(run: Run, span: Span, label: TextLabel, sheet: Sheet): Candidat
   const inline = span.start > 0
   // After a label's colon, words that labels also use are still its value.
   let standing = 1 - captionness(text, sheet) * (inline && label.colon ? 0.1 : 0.7)
-  const code = label.kind === 'code' ? codeIn(text) : undefined
-  if (label.kind === 'code') standing *= codeFit(code, text, inline, sheet)
+  const code = label.kind === 'code' ? codeOf(text, sheet) : undefined
+  if (label.kind === 'code')
+    standing *= codeFit(code, text, inline && (label.colon || code !== undefined))
+  // "Invoice" is as often followed by its date.
+  if (code && !label.numbered && dateIn(text, sheet)?.start === 0) standing *= 0.7
   const start = span.start + lead
   const seen = excerpt(run, { start, end: start + (code ?? text).length })
   const value = seen.text.slice(0, LIMITS.value).toWellFormed()
-  return [{ meaning: { value, confidence: 1 }, excerpt: seen, page: sheet.number, standing }]
+  // OCR tells an S from a 5 by its neighbours, and here they disagree.
+  const confidence = seen.confidence < 1 && /[BIOSZ]\d|\d[BIOSZ]/.test(value) ? 0.93 : 1
+  return [{ meaning: { value, confidence }, excerpt: seen, page: sheet.number, standing }]
 }
 
 /** It has no label of its own, in it or before it. */
@@ -78,8 +94,7 @@ function below(hit: Hit, label: TextLabel, sheet: Sheet): Candidate[] {
   if (!place) return []
   const { cell } = place
   const fit = place.fit * (headsItems(hit, sheet) ? 0.7 : 1)
-  const shared = rowOf(sheet, hit.last).some((other) => overlap(other, cell) > 0)
-  if (!shared && hit.start === 0) return scaled(inCell(cell, 0, label, sheet), fit)
+  if (!isShared(hit, cell, sheet)) return scaled(inCell(cell, 0, label, sheet), fit)
   // Close columns run together in one cell, which is cut where its headings start.
   const { left } = areaOf(hit)
   const limit = (after(sheet, hit.last)[0]?.left ?? Infinity) - sizeOf(sheet, cell)

@@ -1,11 +1,11 @@
-import { rowOf, sizeOf, stacked } from '../layout/neighbours.ts'
+import { rowOf, sizeOf, stacked, wrapped } from '../layout/neighbours.ts'
 import { type Cell, overlap, type Run } from '../layout/types.ts'
 import type { Hit } from '../phrases.ts'
 import { isId, type ValueType } from '../values/find.ts'
 import type { Found, Setting } from '../values/found.ts'
 import { captionness, wordsIn } from './caption.ts'
 import { scaled } from './lean.ts'
-import { areaOf, beside, headsItems, isFiller, under } from './places.ts'
+import { areaOf, beside, headsItems, isFiller, isShared, under } from './places.ts'
 import { type Candidate, candidate, joined, type Sheet, valuesIn } from './sheet.ts'
 
 /** Characters read after a label. */
@@ -31,7 +31,9 @@ export function valuesOf(text: string, { type, setting }: Search): Found[] {
 export function wholeness(text: string, { start, end }: Found, { sheet, type }: Search): number {
   if (type !== 'money' && type !== 'number') return 1
   const [before, rest] = [text.slice(Math.max(start - 2, 0), start), text.slice(end, end + 40)]
-  if (/^\p{L}|^[.,]? \d/u.test(rest) || /\p{L}-?$/u.test(before)) return 0.7
+  // A unit may touch a number. "CR" after an amount may make it a credit.
+  const touched = type === 'money' ? /^\p{L}|^[.,]? \d|^ CR\b/u : /^[.,]? \d/
+  if (touched.test(rest) || /\p{L}-?$/u.test(before)) return 0.7
   const count = /^\d+$/.test(text.slice(start, end)) && wordsIn(rest, sheet).length > 0
   return type === 'money' && count ? 0.6 : 1
 }
@@ -39,8 +41,9 @@ export function wholeness(text: string, { start, end }: Found, { sheet, type }: 
 /** How surely a value is the label's, with this text before it. */
 export function leadFit(lead: string, { sheet, type }: Search): number {
   if (wordsIn(lead, sheet).length === 0) return 1
-  // A date may follow a place or a foreign weekday, but not another label.
-  return type === 'date' && captionness(lead, sheet) === 0 ? 0.85 : 0
+  // A date may follow a place or a foreign weekday, and an amount a foreign symbol, but not a label.
+  const may = type === 'date' || (type === 'money' && /^ *\p{Lu}\p{L}{0,2}\.? ?$/u.test(lead))
+  return may && captionness(lead, sheet) === 0 ? (type === 'date' ? 0.85 : 0.82) : 0
 }
 
 /** The value that a neighbouring text is, or starts with. */
@@ -55,17 +58,23 @@ function opening(run: Run, search: Search): Candidate[] {
 }
 
 /** The first that says something, with a currency that stands apart before or after it. */
-function firstOf(cells: Cell[], sheet: Sheet): Run | undefined {
+function firstOf(cells: Cell[], search: Search): Run | undefined {
+  const { sheet, type } = search
   const at = cells.slice(0, 8).findIndex((cell) => !isFiller(cell, sheet))
   const [value, next] = [cells[at], cells[at + 1]]
   if (!value) return cells[0]
+  // A long date wraps in a narrow column.
+  const second =
+    type === 'date' && valuesOf(value.text, search).length === 0 && wrapped(sheet, value, 1)
+  const both = second && joined([value, second], REACH)
+  if (both && (valuesOf(both.text, search)[0]?.start ?? Infinity) < value.text.length) return both
   const leading = cells.slice(0, at).filter((cell) => /^[^-:|=\d]{1,6}$/.test(cell.text))
   const close = next && -overlap(next, value) < sizeOf(sheet, value) * 5
   return joined([...leading, value, ...(close && isFiller(next, sheet) ? [next] : [])], REACH)
 }
 
 export function valuesBeside(search: Search): Candidate[] {
-  const run = firstOf(beside(search.hit, search.sheet), search.sheet)
+  const run = firstOf(beside(search.hit, search.sheet), search)
   return run ? scaled(opening(run, search), 0.99) : []
 }
 
@@ -96,13 +105,13 @@ export function valuesUnder(search: Search): Candidate[] {
       : -overlap(other, cell) < size * 2 && isFiller(other, sheet)
   const run = firstOf(
     [cell, ...rowOf(sheet, cell).filter(goesWith)].sort((a, b) => a.left - b.left),
-    sheet,
+    search,
   )
   const all = run ? valuesOf(run.text, search) : []
   if (!run || all.length === 0) return []
   const fit = place.fit * headingFit(cell, search)
   const area = areaOf(hit)
-  const shared = hit.start > 0 || rowOf(sheet, hit.last).some((other) => overlap(other, cell) > 0)
+  const shared = isShared(hit, cell, sheet)
   if (all.length === 1 && !shared && !isId(type)) return scaled(opening(run, search), fit)
   // Close columns run together in one cell.
   return all

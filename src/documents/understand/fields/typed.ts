@@ -1,7 +1,8 @@
 import type { Hit } from '../phrases.ts'
 import { currencyIn } from '../values/currencies.ts'
 import type { ValueType } from '../values/find.ts'
-import { fitOf, legible, wordsBefore, wordsIn, wordsUnder } from './caption.ts'
+import { alongRow } from './amount-row.ts'
+import { afterLabel, fitOf, wordsBefore, wordsIn, wordsUnder } from './caption.ts'
 import { scaled, weighed } from './lean.ts'
 import { type Candidate, candidate, type Sheet } from './sheet.ts'
 import {
@@ -51,8 +52,10 @@ function inline(rest: string, before: string[], search: Search): Candidate[] {
 /** The dates, amounts, numbers or ids that a label may be pointing at. */
 export function typedValues(hit: Hit, sheet: Sheet, type: ValueType): Candidate[] {
   const { last, end } = hit
-  const rest = legible(last, end, Math.min(end + REACH, last.text.length))
-  const heading = last.text.slice(Math.max(hit.start - 8, 0), end) + rest.replace(/\d.*/, '')
+  const rest = afterLabel(hit, end + REACH)
+  const heading =
+    (hit.start < 8 ? last.text.slice(0, end) : '') +
+    last.text.slice(end, end + 40).replace(/\d(?![\d.,]* ?%).*/, '')
   const named = type === 'money' ? currencyIn(heading, sheet.setting) : undefined
   const search = {
     hit,
@@ -61,14 +64,17 @@ export function typedValues(hit: Hit, sheet: Sheet, type: ValueType): Candidate[
     setting: { ...sheet.setting, currency: named ?? sheet.setting.currency },
   }
   const before = wordsBefore(hit, sheet)
-  const within = inline(rest, before, search)
+  const within = inline(rest, before, search).flatMap((one) => alongRow(one, true, search))
   if (within.some((one) => one.standing > 0.8 && !one.meaning.rate)) return within
 
   const until = sheet.labels.next(last, end)
   const own = rest.slice(0, until - end)
   const fit = labelFit(own, before, search)
   if (fit === 0) return within
-  const beside = until < last.text.length ? [] : valuesBeside(search)
+  const beside =
+    until < last.text.length
+      ? []
+      : valuesBeside(search).flatMap((one) => alongRow(one, false, search))
   const secondLine = beside.length > 0 ? fitOf(wordsUnder(hit, sheet), type) : 1
   const under = /\d/.test(own.replace(/\d[\d.,]{0,6} ?%/g, '')) ? [] : valuesUnder(search)
   return [...within, ...scaled(weighed(hit, sheet, scaled(beside, secondLine), under), fit)]

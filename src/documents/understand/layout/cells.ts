@@ -1,10 +1,10 @@
+import { LIMITS } from '../../model/limits.ts'
 import type { PageText, Word } from '../../model/page.ts'
 import { plain } from '../fold.ts'
 import { runOf } from './runs.ts'
 import { slopeOf } from './skew.ts'
 import {
   type Area,
-  around,
   type Cell,
   heightOf,
   type Layout,
@@ -17,7 +17,9 @@ const RIGHT_TO_LEFT =
   /(?=\p{L})[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u
 const LEADER = /^[._·]{3,}$/
 /** Of the cells that may still grow, for each band of the page. */
-const OPEN = 6
+const OPEN = 4
+/** In letters. */
+const WIDEST_SPACE = 2.2
 
 interface Growing extends Area {
   words: Placed[]
@@ -26,7 +28,7 @@ interface Growing extends Area {
 
 export function layOut(page: PageText): Layout {
   const words = place(page)
-  const heights = Float64Array.from(words, heightOf).sort()
+  const heights = new Float64Array(words.map(heightOf)).sort()
   const size = heights[Math.floor(heights.length * 0.6)] ?? 0.01
   const slope = slopeOf(words, size)
   for (const word of words) {
@@ -51,11 +53,21 @@ function isRule(word: Word, text: string): boolean {
 function place({ words, aspect }: PageText): Placed[] {
   const placed: Placed[] = []
   words.forEach((word, order) => {
-    const text = plain(word.text).trim()
+    const written = word.text.slice(0, LIMITS.value).trim()
+    const text = plain(written).trim()
     if (text === '' || isRule(word, text) || !word.box.every((side) => Math.abs(side) < 10)) return
     const [x, top, width, height] = word.box
     const bottom = top + Math.max(height, 0.0005)
-    placed.push({ word, text, order, left: x * aspect, right: (x + width) * aspect, top, bottom })
+    placed.push({
+      word,
+      written,
+      text,
+      order,
+      left: x * aspect,
+      right: (x + width) * aspect,
+      top,
+      bottom,
+    })
   })
   return placed
 }
@@ -73,15 +85,19 @@ function gather(words: Placed[], size: number): Growing[] {
       }
     }
     if (cell) {
-      Object.assign(cell, around([cell, word]))
+      cell.right = Math.max(cell.right, word.right)
+      cell.top = Math.min(cell.top, word.top)
+      cell.bottom = Math.max(cell.bottom, word.bottom)
       cell.words.push(word)
       cell.letters += word.text.length + 1
     } else {
-      cell = { ...around([word]), words: [word], letters: word.text.length }
+      const { left, right, top, bottom } = word
+      cell = { left, right, top, bottom, words: [word], letters: word.text.length }
       all.push(cell)
     }
     const open = bands.get(band) ?? []
-    if (!open.includes(cell)) bands.set(band, [cell, ...open.slice(0, OPEN)])
+    if (!open.includes(cell) && open.unshift(cell) > OPEN) open.pop()
+    bands.set(band, open)
   }
   return all
 }
@@ -92,12 +108,13 @@ function offset(cell: Area, word: Area): number {
 
 function continues(cell: Growing, word: Placed): boolean {
   const height = Math.max(heightOf(cell), heightOf(word))
+  if (word.left - cell.right > height * WIDEST_SPACE) return false
   // A typewriter's space is as wide as its letters.
   const letter =
     (cell.right - cell.left + word.right - word.left) / (cell.letters + word.text.length)
   // OCR's boxes are those of the ink, so they are lower, and leave more room after a full stop.
   const inked = word.word.confidence < 1
-  const letters = inked && /[.,:]$/.test(cell.words.at(-1)?.text ?? '') ? 2.2 : 1.6
+  const letters = inked && /[.,:]$/.test(cell.words.at(-1)?.text ?? '') ? WIDEST_SPACE : 1.6
   const space = Math.max(height * (inked ? 1.1 : 0.85), Math.min(letter, height) * letters)
   return word.left - cell.right <= space && levelness(cell, word) > 0.5
 }

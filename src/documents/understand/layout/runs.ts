@@ -61,14 +61,15 @@ interface Part {
 }
 
 function partOf(placed: Placed, from: number, to: number): Part {
-  const { text, box, confidence } = placed.word
+  const { box, confidence } = placed.word
   const cut = ({ left, right, top, bottom }: Area): Area => {
     const letter = (right - left) / placed.text.length
     return { left: left + letter * from, right: left + letter * to, top, bottom }
   }
   const [left, top, width, height] = box
   return {
-    text: from === 0 && to === placed.text.length ? text : written(text.trim(), from, to),
+    text:
+      from === 0 && to === placed.text.length ? placed.written : written(placed.written, from, to),
     area: cut(placed),
     onPage: cut({ left, top, right: left + width, bottom: top + height }),
     confidence,

@@ -10,7 +10,9 @@ export interface Area {
 
 export interface Placed extends Area {
   word: Word
-  /** Its plain text. */
+  /** As it is written, but no longer than a value may be. */
+  written: string
+  /** The same, in plain text. */
   text: string
   /** Its place in the reader's order. */
   order: number

@@ -30,6 +30,10 @@ export interface Setting {
 
 export const INVALID: Meaning = { value: null, confidence: 0, doubt: 'invalid' }
 
+export function possibleValues({ value, options = [] }: Meaning): string[] {
+  return value === null ? options : [value]
+}
+
 /** The one value that it can be, or else the doubt. */
 export function oneOf(values: (string | undefined)[], confidence = 1): Meaning {
   const options = [...new Set(values)].filter((value) => value !== undefined)

@@ -3,6 +3,7 @@ import { type Found, INVALID, type Meaning } from './found.ts'
 
 export type IdType = 'curp' | 'rfc' | 'clabe'
 
+const LONGEST = 18
 const DATE = '\\d\\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\\d|3[01])'
 
 /** In a shape, A is a letter, 9 a digit and X either. */
@@ -28,51 +29,59 @@ function mend(text: string, shape: string, type: IdType): string {
     // The last is a digit in all three, or an A in an RFC, which is mistaken for none.
     if (shape[at] === '9' || at === shape.length - 1) return AS_DIGIT[character] ?? character
     if (shape[at] === 'A') return AS_LETTER[character] ?? character
-    // A SAT key has no 0 before its check digit's place, so nothing more is known of it.
+    // This place of a CURP counts namesakes from 0, or from A since 2000, so an O is a 0.
     return type === 'curp' && character === 'O' ? '0' : character
   }).join('')
 }
 
-/** Plain text has no tilde, so any N in an RFC's name may have been an Ñ. */
-function withTildes(id: string, type: IdType): string[] {
-  if (type !== 'rfc') return [id]
-  const places = [...id.slice(0, -9).matchAll(/N/g)].map((match) => match.index)
-  return [id, ...places.map((at) => `${id.slice(0, at)}Ñ${id.slice(at + 1)}`)]
+/** Plain text has no tilde, so an RFC with an Ñ is checked again as it is written. */
+export function withTilde(meaning: Meaning, written: string): Meaning {
+  const id = written.normalize().toUpperCase().replace(/[ .-]/g, '')
+  if (!id.includes('Ñ') || !IDS.rfc.form.test(id.replaceAll('Ñ', 'N'))) return meaning
+  const valid = rfcCheckDigit(id.slice(0, -1)) === id.at(-1)
+  return valid ? { value: id, confidence: 1, checked: true } : { ...INVALID, options: [id] }
 }
 
-function meaningOf(text: string, type: IdType): Meaning | undefined {
-  const { shapes, form, check } = IDS[type]
-  const shape = shapes.find((one) => one.length === text.length)
-  if (!shape) return undefined
+function meaningOf(text: string, shape: string, type: IdType): Meaning | undefined {
+  const { form, check } = IDS[type]
   const id = mend(text, shape, type)
   const slips = [...id].filter((character, at) => character !== text[at]).length
   if (!form.test(id) || slips > 4) return undefined
   const valid = GENERIC_RFCS.includes(id) || check(id.slice(0, -1)) === id.at(-1)
   if (valid) return { value: id, confidence: slips === 0 ? 1 : 0.9, checked: true }
-  const options = withTildes(id, type).filter((one) => check(one.slice(0, -1)) === one.at(-1))
-  return { ...INVALID, options: [...options, id] }
+  return { ...INVALID, options: [id] }
+}
+
+/** One in groups is in capitals, and is not a stretch of a longer row of numbers. */
+function standsApart(text: string, start: number, end: number): boolean {
+  const own = text.slice(start, end)
+  if (!/[ .-]/.test(own)) return true
+  const inRow =
+    /\d[ .-]\d$/.test(text.slice(Math.max(start - 2, 0), start + 1)) ||
+    (/^\d/.test(own) && /^[ .-]\d/.test(text.slice(end, end + 2)))
+  return !inRow && !/[a-z]/.test(own)
 }
 
 /** They may be printed in groups, with spaces or dashes between. */
 export function findIds(text: string, type: IdType): Found[] {
   const groups = [...text.matchAll(/[A-Za-z\d&]+/g)]
   const found: Found[] = []
-  for (let first = 0; first < groups.length; first++) {
-    const start = groups[first]?.index ?? 0
+  groups.forEach(({ 0: opening, index: start }, first) => {
+    if (!(type === 'clabe' ? /\d/ : /[A-Za-z]/).test(opening)) return
     let [id, end] = ['', start]
     let best: Found | undefined
-    for (const group of groups.slice(first, first + 18)) {
-      if (id.length >= 18 || (id !== '' && !/^(?:[ .-]| - )$/.test(text.slice(end, group.index))))
-        break
+    for (let at = first; id.length < LONGEST; at++) {
+      const group = groups[at]
+      if (!group || (at > first && !/^(?:[ .-]| - )$/.test(text.slice(end, group.index)))) break
       id += group[0].toUpperCase()
       end = group.index + group[0].length
-      const meaning = meaningOf(id, type)
+      const shape = IDS[type].shapes.find((one) => one.length === id.length)
+      const meaning = shape && standsApart(text, start, end) && meaningOf(id, shape, type)
       if (meaning && !best?.checked) best = { ...meaning, start, end }
     }
-    if (!best) continue
     const before = found.at(-1)
-    if (!before || before.end <= start) found.push(best)
-    else if (best.checked && !before.checked) found.splice(-1, 1, best)
-  }
+    if (best && (!before || before.end <= start)) found.push(best)
+    else if (best?.checked && !before?.checked) found.splice(-1, 1, best)
+  })
   return found
 }
