@@ -62,10 +62,12 @@ inBrowser('certeza demo', () => {
     ])
     const undecided = await get('/dossiers/loan-1002')
     expect(undecided.reviews.at(-1)).toMatchObject({ basis: 'score', score: 0.8 })
-    expect(await get('/dossiers/loan-1003')).toMatchObject({
-      complete: false,
-      requests: [{ status: 'open' }],
-    })
+    await expect
+      .poll(() => get('/dossiers/loan-1003'))
+      .toMatchObject({
+        complete: false,
+        requests: [{ status: 'open' }],
+      })
     expect((await get('/documents?status=in_review')).items).toMatchObject([
       { name: 'sample-invoice-unclear-date.pdf' },
     ])

@@ -1,5 +1,7 @@
 import { Readable } from 'node:stream'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { toError } from '../../../core/errors.ts'
+import type { Dossier } from '../../../documents/dossiers/schemas.ts'
 import { starters } from '../../../documents/starters/index.ts'
 import type { Api, Query } from '../../api/client.ts'
 import { tell } from '../../terminal.ts'
@@ -41,9 +43,19 @@ async function uploadAll(api: Api, stopping: AbortSignal): Promise<void> {
   }
 
   for (const sample of INVOICES) await upload(sample, { pipeline: 'invoices' })
-  for (const { id, name, files, request } of LOANS) {
+  for (const { id, name, files } of LOANS) {
     await api.send('PUT', ['dossiers', id], { body: { type: 'mx-loan', name } })
     for (const sample of files) await upload(sample, { pipeline: 'mx-loan', dossier: id })
-    if (request) await api.post(['dossiers', id, 'requests'], request)
   }
+  for (const { id, request } of LOANS) {
+    if (!request) continue
+    // A document that is still being read would fulfil the request as it is filed.
+    while (await isReading(api, id)) await sleep(250, undefined, { signal: stopping })
+    await api.post(['dossiers', id, 'requests'], request)
+  }
+}
+
+async function isReading(api: Api, dossier: string): Promise<boolean> {
+  const { pending } = await api.get<Dossier>(['dossiers', dossier])
+  return pending.some(({ status }) => status === 'queued' || status === 'processing')
 }
