@@ -80,8 +80,8 @@ test("a passport gives its expiry, and a name that equals its holder's", async (
     ['Apellidos / Surname', 'MUESTRA DEMO'],
     ['Nombres / Given names', 'RAFAEL'],
     ['Nacionalidad / Nationality', 'MEXICANA'],
-    ['Fecha de expedición / Date of issue', '04 MAR 2025'],
-    ['Fecha de caducidad / Date of expiry', '04 MAR 2035'],
+    ['Fecha de expedición / Date of issue', '04 03 2025'],
+    ['Fecha de caducidad / Date of expiry', '04 03 2035'],
   ]
   const marks = [
     [30, 15, 16, 'PASAPORTE / PASSPORT'],

@@ -29,7 +29,7 @@ function rows(top: number, pairs: [label: string, value: string][]): Mark[] {
   ])
 }
 
-/** At twice a card's size. As on the real one, its term is only years. */
+/** At twice a card's size. As on the real one, the name is on three lines and the term is in years. */
 export function voterCard({ given, surnames, curp }: Applicant): Paper {
   const year = new Date().getFullYear()
   const cell = (x: number, y: number, label: string, ...lines: string[]): Mark[] => [
@@ -41,7 +41,7 @@ export function voterCard({ given, surnames, curp }: Applicant): Paper {
     size: [486, 306],
     marks: [
       [30, 22, 17, 'CREDENCIAL PARA VOTAR', true],
-      ...cell(30, 62, 'NOMBRE', [...surnames, given].join(' ')),
+      ...cell(30, 62, 'NOMBRE', ...surnames, given),
       ...cell(30, 134, 'DOMICILIO', 'Calle del Ejemplo 12', 'Col. Centro 06000'),
       ...cell(30, 200, 'CURP', curp),
       ...cell(290, 62, 'FECHA DE NACIMIENTO', `${day}/${month}/20${born}`),
