@@ -7,15 +7,7 @@ import { withdrawDocument } from '../run/withdraw.ts'
 import { Remark, Reprocessing } from '../schemas/changes.ts'
 import { DocumentSummary } from '../schemas/documents.ts'
 import { type DocumentRow, readDocument, readVersion } from '../store/documents.ts'
-import { readSectionRows } from '../store/sections.ts'
-import {
-  checkChangeable,
-  checkEnded,
-  checkReadable,
-  checkRevisable,
-  pin,
-  sectionOf,
-} from './checks.ts'
+import { checkChangeable, checkReadable, checkRevisable, pin, sectionToChange } from './checks.ts'
 import { showSummary } from './views.ts'
 
 export const changeRoutes: Route[] = [
@@ -51,8 +43,7 @@ export const changeRoutes: Route[] = [
     async handle({ host, database, client, tenant, params: { id, section }, body, caller }) {
       const document = await readDocument(database, tenant, id, 'FOR UPDATE')
       checkRevisable(document)
-      const rows = await readSectionRows(database, id, document.version)
-      const again = [checkEnded(sectionOf(rows, section))]
+      const again = [await sectionToChange(database, document, section)]
       const reason = { cause: 'section_reprocessed', by: caller.name, note: body.note } as const
       await reviseSections(host, { database, client }, document, reason, { again })
       return showSummary(database, tenant, id)

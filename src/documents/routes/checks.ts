@@ -4,9 +4,9 @@ import { Problem } from '../../server/http/problem.ts'
 import type { Sql } from '../../store/database.ts'
 import { checkDossier } from '../dossiers/filing.ts'
 import { unknownIn } from '../dossiers/rows.ts'
-import type { DocumentRow, VersionRow } from '../store/documents.ts'
+import { type DocumentRow, isInFlight, type VersionRow } from '../store/documents.ts'
 import { readPipeline, TRIAL } from '../store/pipelines.ts'
-import type { SectionRow } from '../store/sections.ts'
+import { readSectionRows, type SectionRow } from '../store/sections.ts'
 
 /** The newest version of the pipeline that a caller names. */
 export async function pin(
@@ -62,6 +62,19 @@ export function sectionOf(rows: readonly SectionRow[], id: string): SectionRow {
   const row = rows.find(({ number }) => String(number) === id)
   if (row) return row
   throw new Problem('not_found', `This version of the document has no section ${show(id)}.`)
+}
+
+/** One of the newest version that a person may change now. */
+export async function sectionToChange(
+  sql: Sql,
+  { id, version, status }: DocumentRow,
+  section: string,
+): Promise<SectionRow> {
+  const rows = await readSectionRows(sql, id, version)
+  if (rows.length === 0 && isInFlight(status)) {
+    throw new Problem('conflict', `Document ${id} is being read. Wait for its sections.`)
+  }
+  return checkEnded(sectionOf(rows, section))
 }
 
 export function checkEnded(row: SectionRow): SectionRow {

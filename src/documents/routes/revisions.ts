@@ -10,9 +10,9 @@ import { DocumentSummary } from '../schemas/documents.ts'
 import { getJson, keep } from '../store/blobs.ts'
 import { type DocumentRow, readDocument, readVersion } from '../store/documents.ts'
 import { readPipeline } from '../store/pipelines.ts'
-import { readEdits, readSectionRows, type SectionRow } from '../store/sections.ts'
+import { readEdits, type SectionRow } from '../store/sections.ts'
 import { decideTask } from './changes.ts'
-import { checkEnded, checkRevisable, sectionOf } from './checks.ts'
+import { checkRevisable, sectionToChange } from './checks.ts'
 import { corrected } from './corrections.ts'
 import { showSummary } from './views.ts'
 
@@ -100,13 +100,14 @@ async function revise(
 
 async function correct(
   { database, client }: Store,
-  { id, version }: DocumentRow,
+  document: DocumentRow,
   section: string,
   correction: Correction,
   by: string,
 ): Promise<Revision> {
   const { blobs } = client
-  const row = checkEnded(sectionOf(await readSectionRows(database, id, version), section))
+  const { id, version } = document
+  const row = await sectionToChange(database, document, section)
   const { type } = correction
   if (row.findings === null && type === undefined) {
     throw new Problem('conflict', `Section ${row.number} failed. Reprocess it, or give its type.`)

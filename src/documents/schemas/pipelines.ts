@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Time, Value } from '../../server/schemas/common.ts'
+import { Name, Time, Value } from '../../server/schemas/common.ts'
 import { DossierType } from '../dossiers/dossier-type.ts'
 import { Pipeline } from '../model/pipeline.ts'
 
@@ -16,7 +16,7 @@ export const PipelinePath = z.object({
     .refine((id) => !RESERVED.includes(id), 'That word is reserved. Choose another'),
 })
 
-const STAMP = { id: z.string(), version: z.int(), by: z.string().nullable(), createdAt: Time }
+const STAMP = { id: Name, version: z.int(), by: Name.nullable(), createdAt: Time }
 
 export const StoredPipeline = Pipeline.extend(STAMP).meta({ id: 'StoredPipeline' })
 

@@ -239,6 +239,7 @@ it('replaces the files of a queued document, stops its run, and keeps the older 
   expect((await office.post(`${path}/replace`, formOf(Buffer.alloc(0)))).status).toBe(422)
   const replaced = await office.post(`${path}/replace`, formOf({ bytes: mixed, name: 'new.pdf' }))
   expect(replaced).toMatchObject({ status: 202, body: { id, version: 2, position: 1 } })
+  expect((await correct(office.api, id, 1, { type: 'letter' })).status).toBe(409)
   await office.engine.work()
   expect(await office.ended(id)).toMatchObject({ status: 'completed', name: 'new.pdf', pages: 2 })
   await untilRun(office.engine.tenant('acme'), runId, 'cancelled')
