@@ -8,18 +8,20 @@ describe('The package', () => {
   const project = userProject()
 
   it('can be required, and exports only its public names', async () => {
-    const list = `console.log(['', '/connectors', '/journeys', '/server', '/testing'].map((path) => Object.keys(require('certeza' + path)).join(' ')).join('\\n'))`
+    const list = `console.log(['', '/connectors', '/documents', '/journeys', '/server', '/testing'].map((path) => Object.keys(require('certeza' + path)).join(' ')).join('\\n'))`
     const { stdout } = await node(['--input-type=commonjs', '-e', list], project.folder)
     expect(stdout.trim().split('\n')).toEqual([
       'Cancelled CertezaError EffectInDoubt NoCapacity NotStarted PermanentError Rejected RunEnded StepError capacity createEngine effect workflow',
       'AddressGuard httpEffect smtpEffect stripeEffect twilioEffect verifyTwilioCallback webhookEffect',
+      'catalogueEntry documents',
       'journeys',
       'createServer',
       'createTestEngine',
     ])
   })
 
-  it('loads no embedded database, HTTP client, S3 signer, mailer or cron parser until one is used', async () => {
+  /** The URLs of the modules that this code loads. */
+  async function loadedBy(code) {
     project.write(
       'spy.js',
       `import { writeSync } from 'node:fs'
@@ -27,13 +29,25 @@ describe('The package', () => {
     )
     project.write(
       'load.js',
-      `import { register } from 'node:module'\nregister('./spy.js', import.meta.url)\nawait import('certeza')\nawait import('certeza/connectors')`,
+      `import { register } from 'node:module'\nregister('./spy.js', import.meta.url)\n${code}`,
     )
-    const { stdout } = await node(['load.js'], project.folder)
-    expect(stdout).toContain('engine/engine.js')
-    expect(stdout).not.toMatch(
+    return (await node(['load.js'], project.folder)).stdout
+  }
+
+  it('loads no embedded database, HTTP client, S3 signer, mailer or cron parser until one is used', async () => {
+    const loaded = await loadedBy(`await import('certeza'); await import('certeza/connectors')`)
+    expect(loaded).toContain('engine/engine.js')
+    expect(loaded).not.toMatch(
       /pglite|embedded|undici|aws4fetch|nodemailer|croner|commander|opentelemetry|hono|prom-client|pino/,
     )
+  })
+
+  it('loads no library for PDFs, images or OCR with the documents module', async () => {
+    const loaded = await loadedBy(
+      `await import('certeza/server'); (await import('certeza/documents')).documents()`,
+    )
+    expect(loaded).toContain('documents/routes/uploads.js')
+    expect(loaded).not.toMatch(/node_modules\/(pdfjs-dist|sharp|tesseract|@napi-rs|@cantoo)/)
   })
 
   it("has server types that compile in a user's project", async () => {

@@ -4,16 +4,16 @@ import { located, setting, wholeNumber, withStores } from './options.ts'
 const LOG_LEVELS = ['info', 'warn', 'error', 'silent']
 const SECRETS = `
 From the environment only:
-  CERTEZA_ADMIN_KEY    the key that reaches every tenant; without it, serve makes one
-  CERTEZA_SECRET       encrypts stored credentials; the same in every process
-  CERTEZA_SMTP_URL     the default mail server, as smtp://user:password@host:587
-  CERTEZA_ALLOW_HOSTS  private hosts or ranges that tenants' URLs may reach, with commas
+  CERTEZA_ADMIN_KEY      the key that reaches every tenant; without it, serve makes one
+  CERTEZA_SECRET         encrypts stored credentials; the same in every process
+  CERTEZA_SMTP_URL       the default mail server, as smtp://user:password@host:587
+  CERTEZA_ALLOW_HOSTS    private hosts or ranges that tenants' URLs may reach, with commas
   CERTEZA_OCR_PROCESSES  how many child processes read documents here (default: one a core, up to 8)
-  CERTEZA_OCR_SLOTS    how many steps may OCR at once, across all workers (default: as many)
-  CERTEZA_MODEL_URL    the OpenAI-compatible API of llm-classify and llm-extract, as https://host/v1
-  CERTEZA_MODEL        the name of its model
-  CERTEZA_MODEL_KEY    its API key, if it needs one
-  CERTEZA_MODEL_SLOTS  how many calls to it at once, across all workers (default: 4)`
+  CERTEZA_OCR_SLOTS      how many steps may OCR at once, across all workers (default: as many)
+  CERTEZA_MODEL_URL      the OpenAI-compatible API of llm-classify and llm-extract, as https://host/v1
+  CERTEZA_MODEL          the name of its model
+  CERTEZA_MODEL_KEY      its API key, if it needs one
+  CERTEZA_MODEL_SLOTS    how many calls to it at once, across all workers (default: 4)`
 
 export function addServiceCommands(program: Command): void {
   const serve = program

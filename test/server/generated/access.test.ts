@@ -27,6 +27,8 @@ const FOR_INGEST = [
   'POST /imports/{id}/start',
   'PUT /imports/{id}/settings',
   'POST /events',
+  'POST /documents',
+  'GET /documents/{id}',
   'GET /dossiers/{id}',
   'PUT /dossiers/{id}',
   'GET /runs/{id}',
@@ -39,7 +41,7 @@ const POSTS_THAT_ONLY_READ = ['check', 'preview', 'simulate'].map(
   (word) => `POST /journeys/{id}/${word}`,
 )
 const ONLY_ADMINS =
-  /^(\w+ \/(keys|subscriptions|workers)|(PUT|POST|DELETE) \/(channels|sources(?!.*refetch)|dossier-types|properties))\b/
+  /^(\w+ \/(keys|subscriptions|workers)|(PUT|POST|DELETE) \/(channels|sources(?!.*refetch)|dossier-types|pipelines(?!\/trials)|properties)|DELETE \/(documents|dossiers))\b/
 
 const ROLES = ['viewer', 'ingest', 'operator', 'admin']
 const isRefusal = ({ status }) => status === 401 || status === 403

@@ -1,11 +1,23 @@
 // What the generated tests cannot work out from /openapi.json.
 import { expect } from 'vitest'
+import { textPdf } from '../../documents/files.ts'
 import { startOrder, startReview } from '../support.ts'
 
 const HOTEL = { name: 'Mar Azul', timeZone: 'UTC', language: 'en', from: 'hola@marazul.example' }
 const ARRIVAL = { type: 'arrived', property: 'sample', guest: { id: 'sample' } }
 
 const CSV = 'reservation id,email,arrival,departure\nR1,guest@mail.example,2030-01-20,2030-01-22\n'
+
+const PIPELINE = { types: [{ id: 'invoice', keywords: ['invoice'] }] }
+
+/** The boundary of every form here. */
+export const FORM_TYPE = 'multipart/form-data; boundary=part'
+const part = (disposition) => `--part\r\nContent-Disposition: form-data; ${disposition}\r\n\r\n`
+const UPLOAD = Buffer.concat([
+  Buffer.from(part('name="file"; filename="scan.pdf"')),
+  await textPdf([['Invoice']]),
+  Buffer.from('\r\n--part--\r\n'),
+])
 
 const journeyTo = (receiver) => ({
   ...{ name: 'Welcome', property: 'sample', trigger: { event: 'arrived' } },
@@ -26,6 +38,16 @@ export const SEEDS = {
     await client.result((await client.start('scan')).id)
     return 'scanner'
   },
+  '/pipelines/{id}': async ({ api }) => (await api.ok('PUT', '/pipelines/sample', PIPELINE)).id,
+  '/documents/{id}': async ({ api, client }) => {
+    const headers = { 'content-type': FORM_TYPE }
+    const { id, runId } = await api.ok('POST', '/documents?pipeline=sample', UPLOAD, headers)
+    await client.result(runId)
+    return id
+  },
+  '/documents/{id}/sections/{section}': () => '1',
+  '/documents/{id}/pages/{page}': () => '1',
+  '/documents/{id}/files/{file}': () => '1',
   '/journeys/{id}': async ({ api, receiver }) => {
     await api.ok('PUT', '/properties/sample', HOTEL)
     await api.ok('PUT', '/channels/sample', { type: 'webhook', default: true })
@@ -81,6 +103,13 @@ export const BODIES = {
     webhook: { reservationId: 'id', property: 'hotel' },
     fields: { arrival: 'arrival', departure: 'departure', email: 'email' },
   }),
+  'PUT /pipelines/{id}': () => PIPELINE,
+  'POST /pipelines/trials': () =>
+    Buffer.concat([Buffer.from(`${part('name="pipeline"')}{}\r\n`), UPLOAD]),
+  'POST /documents': () => UPLOAD,
+  'POST /documents/{id}/replace': () => UPLOAD,
+  'POST /documents/{id}/reprocess': () => ({}),
+  'POST /documents/{id}/sections/{section}/corrections': () => ({ type: 'invoice' }),
   'POST /events': () => ARRIVAL,
   'POST /dossiers/{id}/requests': () => ({ type: 'payslip' }),
   // The other kinds would be tested against a provider.

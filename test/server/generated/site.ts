@@ -6,7 +6,7 @@ import { temporaryFolder } from '../../support/engine.ts'
 import { listen, serve } from '../../support/server.ts'
 import { bearer, exchange, review } from '../support.ts'
 import { sampler } from './samples.ts'
-import { BODIES, GENERIC, SEEDS } from './seeds.ts'
+import { BODIES, FORM_TYPE, GENERIC, SEEDS } from './seeds.ts'
 
 export const TENANT_PATH = '/v1/tenants/{tenant}'
 
@@ -36,7 +36,9 @@ export async function openSite(stage) {
         isTenants: path !== local,
         query: (operation.parameters ?? []).filter((parameter) => parameter.in === 'query'),
         schema: content['application/json']?.schema,
-        type: Object.keys(content)[0]?.replace('*/*', 'application/octet-stream'),
+        type: Object.keys(content)[0]
+          ?.replace('*/*', 'application/octet-stream')
+          .replace('multipart/form-data', FORM_TYPE),
       }
     }),
   )
