@@ -99,7 +99,7 @@ inBrowser('Reviewing a document', (stage) => {
     await screenshot(page, 'document-old-version')
 
     await page.goto(`${served.url}/t/acme/inbox?status=decided`)
-    await page.getByRole('link', { name: 'Review a document' }).click()
+    await page.getByRole('link', { name: 'Review a document march.pdf' }).click()
     await page.getByRole('link', { name: 'Open the document' }).waitFor()
     await screenshot(page, 'task-document')
   })

@@ -101,8 +101,14 @@ inBrowser('Documents', (stage) => {
     const page = await openConsole(served, '/t/acme/documents', { key, timezoneId })
     const main = page.getByRole('main')
 
-    await page.getByRole('combobox', { name: 'Dossier (optional)' }).fill('loan-17')
-    await chooseFiles(page, { 'scan.pdf': await scannedPdf(PAGES, SMALL) })
+    const scan = { 'scan.pdf': await scannedPdf(PAGES, SMALL) }
+    const dossier = page.getByRole('combobox', { name: 'Dossier (optional)' })
+    await dossier.fill('loan-71')
+    await chooseFiles(page, scan)
+    await expectText(page.getByRole('alert'), 'There is no such dossier')
+    await dossier.fill('loan')
+    await page.getByRole('option', { name: 'loan-17' }).click()
+    await chooseFiles(page, scan)
     const row = rowOf(page, 'scan.pdf')
     await expectText(row, /In line\s+Position 2/)
     await screenshot(page, 'documents-in-line')

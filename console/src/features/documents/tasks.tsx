@@ -5,18 +5,25 @@ import { t } from './texts/index.ts'
 const KINDS = ['document', 'dossier', 'request'] as const
 
 /** A task holds no file name. One list serves all the rows of the Inbox. */
-function Name({ id }: { id: string }): ReactNode {
-  const listed = useGet('/documents', { query: { status: 'in_review', limit: 100 } }).data
+function Name({ id, open }: { id: string; open: boolean }): ReactNode {
+  const listed = useGet('/documents', {
+    query: { status: open ? 'in_review' : undefined, limit: 100 },
+  }).data
   return listed?.items.find((each) => each.id === id)?.name ?? shortId(id)
 }
 
-export function subjectOf({ payload }: Schema<'Task'>): TaskSubject | undefined {
+export function subjectOf({ payload, status }: Schema<'Task'>): TaskSubject | undefined {
   const given: Record<string, string | undefined> = Object(payload)
   const kind = oneOf(KINDS, given.kind)
   const id = kind === 'document' ? given.document : given.dossier
   if (!kind || typeof id !== 'string') return undefined
   const words = { title: t(`task.${kind}.title`), next: t(`task.${kind}.next`) }
   return kind === 'document'
-    ? { ...words, name: <Name id={id} />, to: ['documents', id], open: t('task.openDocument') }
+    ? {
+        ...words,
+        name: <Name id={id} open={status === 'open'} />,
+        to: ['documents', id],
+        open: t('task.openDocument'),
+      }
     : { ...words, name: id, to: ['dossiers', id], open: t('task.openDossier') }
 }

@@ -27,16 +27,26 @@ function centre(target: Element, pane: Element, block: 'centre' | 'start'): void
   })
 }
 
+function isInSight(target: Element, pane: Element): boolean {
+  const [inner, outer] = [target.getBoundingClientRect(), pane.getBoundingClientRect()]
+  return inner.bottom > outer.top && inner.top < outer.bottom
+}
+
 export const Page = memo(function Page(props: PageProps): ReactNode {
   const { number, image, rows = [], zoom, choice, choose } = props
   useLanguage()
   const frame = useRef<HTMLDivElement>(null)
   const [aspect, setAspect] = useState<number>()
   const [broken, setBroken] = useState<string>()
+  const lastZoom = useRef(zoom)
   // The box moves when the page's size changes.
   useEffect(() => {
     const pane = frame.current?.closest('[data-pane]')
+    const zoomed = lastZoom.current !== zoom
+    lastZoom.current = zoom
     if (!frame.current || !pane || choice?.on !== 'fields') return
+    // Whoever has scrolled on to another page is zooming in on that one.
+    if (zoomed && !isInSight(frame.current, pane)) return
     const box = frame.current.querySelector('[aria-current]')
     centre(box ?? frame.current, pane, box ? 'centre' : 'start')
   }, [choice, aspect, zoom])

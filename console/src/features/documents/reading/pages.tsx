@@ -117,7 +117,7 @@ export function Pages(props: Choosing & { document: Document; rows: Row[] }): Re
                 number={number}
                 image={shown ? imageOf(number) : undefined}
                 rows={shown ? boxed.get(number) : undefined}
-                zoom={chosen ? zoom : 1}
+                zoom={zoom}
                 choice={chosen ? choice : undefined}
                 choose={choose}
               />

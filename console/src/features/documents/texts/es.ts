@@ -5,7 +5,7 @@ export const es: typeof en = {
   about: 'Sube escaneos y fotos. Cada uno se divide en secciones y sus campos se leen por ti.',
   list: 'Documentos subidos',
   document: 'Documento',
-  unnamed: 'Documento sin nombre',
+  unnamed: 'Documento',
   state: 'Estado',
   contents: 'Contiene',
   pages: 'Páginas',
@@ -47,6 +47,10 @@ export const es: typeof en = {
     camera: 'Tomar una foto',
     dossier: 'Expediente (opcional)',
     noDossier: 'Ninguno',
+    unknownDossier: {
+      title: 'Ese expediente no existe',
+      next: 'Corrige su código o créalo en Expedientes, y vuelve a subir el archivo.',
+    },
     together: 'Son un solo documento, como las dos caras de una identificación',
     gathered: 'Archivos del documento',
     send_one: 'Subir el archivo',
@@ -105,7 +109,7 @@ export const es: typeof en = {
     sectionsFailed_one: 'No se pudo leer una sección',
     sectionsFailed_other: 'No se pudieron leer {{count}} secciones',
     rereadThem:
-      'Abajo está la causa de cada una, y puedes volver a leerla sola. Las demás se conservan.',
+      'Abajo verás la causa. Puedes volver a leer una sola sección, y las demás se conservan.',
     questions_one: 'Hay un dato por revisar',
     questions_other: 'Hay {{count}} datos por revisar',
     settleThem: 'Corrige lo que está marcado abajo o acepta el documento tal como está.',

@@ -33,17 +33,24 @@ export function PipelineSelect(
   )
 }
 
-/** Suggests the newest dossiers, and takes the id of any other. */
+/** Suggests the newest dossiers by id or name, and takes the id of any other. */
 export function DossierInput(props: { value: string; onChange: (id: string) => void }): ReactNode {
   const items = useGet('/dossiers', { query: { limit: 100 } }).data?.items ?? []
   if (items.length === 0 && !props.value) return null
+  const labelOf = (id: string): string =>
+    [id, items.find((each) => each.id === id)?.name].filter(Boolean).join(' · ')
+  const sought = props.value.trim().toLowerCase()
   return (
     <Autocomplete
       {...props}
       label={t('upload.dossier')}
       placeholder={t('upload.noDossier')}
-      data={items.map(({ id }) => id)}
-      limit={8}
+      data={items
+        .map(({ id }) => id)
+        .filter((id) => labelOf(id).toLowerCase().includes(sought))
+        .slice(0, 8)}
+      filter={({ options }) => options}
+      renderOption={({ option }) => labelOf(option.value)}
       flex="1 1 11rem"
       maw={{ xs: '16rem' }}
     />

@@ -10,6 +10,13 @@ function causeOf(error: Error): 'empty' | 'wrong_type' | 'too_large' | undefined
 
 /** Why an upload was not taken, and what to do. Without `detail`, these words say it all. */
 export function refusalText(error: Error): { title: string; next: string; detail?: string } {
+  if (
+    error instanceof Problem &&
+    error.code === 'invalid' &&
+    error.errors[0]?.field === 'dossier'
+  ) {
+    return { title: t('upload.unknownDossier.title'), next: t('upload.unknownDossier.next') }
+  }
   const cause = causeOf(error)
   if (!cause) return { ...problemText(error), detail: error.message }
   return {
