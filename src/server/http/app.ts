@@ -56,9 +56,11 @@ function createApp(host: Host, core: Core): App {
   return app
 }
 
-function failure({ log }: Host, error: unknown, method: string): Response {
+function failure({ log, closing }: Host, error: unknown, method: string): Response {
   const problem = toProblem(error, method)
-  if (problem.status >= 500 && problem !== error)
+  // Stopping cuts short what is under way, such as a page's image. That is no fault.
+  const stopped = closing.aborted && Object(error).code === 'closed'
+  if (problem.status >= 500 && problem !== error && !stopped)
     log.error({ error: loggable(error) }, 'request failed')
   return problem.toResponse()
 }
