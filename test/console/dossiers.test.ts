@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest'
 import { invoice, letter } from '../documents/support.ts'
 import { expectText, inBrowser, openConsole, screenshot } from '../support/browser.ts'
-import { by, inspect, loanOffice, pdf, press } from './loan-office.ts'
+import { by, inspect, loanOffice, pagesDrawn, pdf, press } from './loan-office.ts'
 
 const MARKUP = '<img src=x onerror=alert(1)> {{count}}'
 
@@ -17,7 +17,7 @@ inBrowser('Dossiers', (stage) => {
     const dialog = page.getByRole('dialog')
     await press(page, 'New dossier')
     await dialog.getByLabel('Name').fill('Ana Muñoz')
-    expect(await dialog.getByLabel('Code').inputValue()).toBe('ana-munoz')
+    expect(await dialog.getByLabel('Code').inputValue()).toMatch(/^[\da-f]{8}$/)
     await dialog.getByLabel('Code').fill('taken')
     await press(dialog, 'Create the dossier')
     await expectText(dialog, 'There is already a dossier “taken”')
@@ -83,6 +83,9 @@ inBrowser('Dossiers', (stage) => {
     await screenshot(page, 'dossier-accepted')
 
     await press(page, 'Review again')
+    await expectText(dialog, 'The decision of Marta stays')
+    await screenshot(page, 'dossier-again')
+    await press(dialog, 'Review again')
     await expectText(by(page, 'list', 'History'), 'Another review asked for')
     await office.file('loan-17', { 'other.pdf': invoice('Z-9') })
     await expectText(standing(page), /Rejected by its rules\s+It fails a knock-out rule/)
@@ -95,6 +98,7 @@ inBrowser('Dossiers', (stage) => {
     await dialog.getByRole('link', { name: 'Total (Invoice) · both.pdf' }).click()
     await expectText(page.getByRole('heading', { level: 1 }), 'both.pdf')
     await expectText(page.locator('main [aria-current=true]'), /Total/)
+    await pagesDrawn(page)
   })
 
   it('refuse a decision on a version that the person has not seen, and keep the note', async () => {
@@ -134,7 +138,7 @@ inBrowser('Dossiers', (stage) => {
     const table = page.getByRole('table')
     await expectText(
       table,
-      /Eva Peña\s+Incompleto[\s\S]*Luis Gil\s+Rechazado[\s\S]*Ana Ruiz\s+Por decidir\s+75\s?%/,
+      /Eva Peña\s+loan-3\s+Incompleto[\s\S]*Luis Gil\s+loan-2\s+Rechazado[\s\S]*Ana Ruiz\s+loan-1\s+Por decidir\s+75\s?%/,
     )
     await inspect(page, 'dossiers-es')
     await page.getByLabel('Filtrar por estado').selectOption('Por decidir')

@@ -57,6 +57,18 @@ export async function inspect(page, name) {
   await screenshot(page, name)
 }
 
+/** A test that ended sooner would close the server under the pictures that it is drawing. */
+export const pagesDrawn = (page) =>
+  expect
+    .poll(
+      () =>
+        page
+          .locator('main img')
+          .evaluateAll((all) => all.length > 0 && all.every((each) => each.naturalWidth > 0)),
+      { timeout: 120_000 },
+    )
+    .toBe(true)
+
 /** Finds by role and whole name, within a page or a part of it. */
 export const by = (within, role, name) => within.getByRole(role, { name, exact: true })
 export const press = (within, name) => by(within, 'button', name).click()

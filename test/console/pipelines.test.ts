@@ -4,7 +4,7 @@ import { INVOICES } from '../documents/support.ts'
 import { expectText, inBrowser, openConsole, screenshot } from '../support/browser.ts'
 import { temporaryFolder } from '../support/engine.ts'
 import { serve } from '../support/server.ts'
-import { by, inspect, LOAN, loanOffice, pdf, press } from './loan-office.ts'
+import { by, inspect, LOAN, loanOffice, pagesDrawn, pdf, press } from './loan-office.ts'
 
 const row = (within, name) => by(within, 'group', name)
 const open = (group) => group.getByRole('button').first().click()
@@ -83,12 +83,13 @@ inBrowser('Pipelines and dossier types', (stage) => {
 
     const payslip = await pdf('payslip.pdf', ['NÓMINA', 'Neto: $8,250.00'])
     await press(page, 'Move “Read the fields” up')
-    await page.getByLabel('Choose a file').setInputFiles(payslip)
+    await page.getByLabel('Choose files').setInputFiles(payslip)
     await expectText(row(page, 'Recognise the type'), 'recognise the type before reading fields')
     await press(page, 'Move “Read the fields” down')
     await press(page, 'Try it again')
     await expectText(main, /Try on this file[\s\S]*Net pay[\s\S]*8,250\.00/)
     expect((await office.api.send('GET', '/pipelines/nominas')).status).toBe(404)
+    await pagesDrawn(page)
     await open(row(page, 'Payslip'))
     await screenshot(page, 'pipeline-trial')
 
@@ -203,6 +204,7 @@ inBrowser('Pipelines and dossier types', (stage) => {
     expect(await office.readDossier('loan-1')).toEqual(before)
 
     await press(page, 'Add a required document')
+    await page.keyboard.press('ArrowDown')
     await by(page, 'option', 'Letter').click()
     await by(page, 'option', 'Invoice').click()
     await row(page, 'Letter or Invoice').getByLabel('How many').fill('2')

@@ -3,7 +3,7 @@ import { IconFileText } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import { Allowed, Card, formatList, RelativeTime, TextLink, useGet } from '../../ui/index.ts'
 import { isBusy } from '../documents/data.ts'
-import { DocumentStatus } from '../documents/status.tsx'
+import { DocumentBadge, ReadProgress, standingText } from '../documents/status.tsx'
 import { useNames } from '../pipelines/names.ts'
 import type { Dossier, Held } from './data.ts'
 import { Drop } from './drop.tsx'
@@ -61,11 +61,11 @@ function Pending({
     enabled: followed,
     pollMs: isBusy(held) && 2000,
   })
+  const standing = data?.status === held.status ? data : held
   return (
-    <HeldLine
-      held={held}
-      aside={<DocumentStatus document={data?.status === held.status ? data : held} />}
-    >
+    <HeldLine held={held} aside={<DocumentBadge status={held.status} />}>
+      <div>{standingText(standing)}</div>
+      <ReadProgress of={standing} />
       {filed && <div>{t('documents.stillFiled', { version: filed.version })}</div>}
     </HeldLine>
   )

@@ -1,18 +1,12 @@
-import { Group, SimpleGrid, Stack } from '@mantine/core'
+import { Group, Stack } from '@mantine/core'
 import type { ReactNode } from 'react'
-import {
-  ActionButton,
-  Allowed,
-  CopyableId,
-  Loaded,
-  PageHeader,
-  TextLink,
-  useParam,
-} from '../../ui/index.ts'
+import { Allowed, CopyableId, Loaded, PageHeader, TextLink, useParam } from '../../ui/index.ts'
 import { useDossierType } from '../pipelines/data.ts'
+import { ReviewAgain } from './again.tsx'
 import { Checklist } from './checklist.tsx'
 import { type Dossier, nameOf, useDossier } from './data.ts'
 import { Documents } from './documents.tsx'
+import classes from './dossiers.module.css'
 import { Erase } from './erase.tsx'
 import { History } from './history.tsx'
 import { Requests } from './requests.tsx'
@@ -31,15 +25,7 @@ function Opened({ dossier }: { dossier: Dossier }): ReactNode {
   const type = useDossierType(dossier.type).data
   const actions = (
     <>
-      <Allowed needs="operator">
-        <ActionButton
-          disabled={version === 0}
-          act={(api) => api.post('/dossiers/{id}/reviews', { path: { id } })}
-          done={t('again.done')}
-        >
-          {t('again.open')}
-        </ActionButton>
-      </Allowed>
+      <Allowed needs="operator">{version > 0 && <ReviewAgain dossier={dossier} />}</Allowed>
       <Erase dossier={dossier} />
     </>
   )
@@ -51,7 +37,7 @@ function Opened({ dossier }: { dossier: Dossier }): ReactNode {
         description={
           <Group gap="2px 12px" fz="sm">
             <TextLink to={['dossier-types', dossier.type]}>{type?.name ?? dossier.type}</TextLink>
-            <span>{t('version', { version })}</span>
+            {version > 0 && <span>{t('version', { version })}</span>}
             {dossier.name && <CopyableId id={id} />}
           </Group>
         }
@@ -60,17 +46,17 @@ function Opened({ dossier }: { dossier: Dossier }): ReactNode {
       <Stack>
         <WhereItStands dossier={dossier} />
         {!erasedAt && (
-          <SimpleGrid cols={{ base: 1, md: 2 }}>
-            <Stack miw={0}>
+          <div className={classes.columns} data-judged={dossier.verdict ?? undefined}>
+            <Stack>
               <Checklist dossier={dossier} />
               <Documents dossier={dossier} />
               <Requests dossier={dossier} />
             </Stack>
-            <Stack miw={0}>
+            <Stack>
               <Verdict dossier={dossier} />
               <EarlierReviews dossier={dossier} />
             </Stack>
-          </SimpleGrid>
+          </div>
         )}
         <History dossier={dossier} />
       </Stack>

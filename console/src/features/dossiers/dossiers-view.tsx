@@ -42,10 +42,10 @@ export default function DossiersView(): ReactNode {
   const typeName = (id: string): string => types?.find((each) => each.id === id)?.name ?? id
   const columns: Column<Summary>[] = [
     { header: t('dossier'), cell: nameOf },
+    { header: t('new.code'), wideOnly: true, cell: ({ id }) => id },
     { header: t('stands'), cell: (dossier) => <StateBadge state={stateOf(dossier)} /> },
     {
       header: t('score.title'),
-      align: 'end',
       cell: ({ score, verdict }) => verdict && score !== null && percent(score),
     },
     { header: t('missing'), cell: (dossier) => missingText(dossier, names) || null },

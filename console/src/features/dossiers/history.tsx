@@ -49,7 +49,11 @@ export function History({ dossier }: { dossier: Dossier }): ReactNode {
               const request = dossier.requests.find(({ id }) => id === entry.request)
               return (
                 <Line key={entry.number} {...tell(entry)} aside={<Time at={entry.at} />}>
-                  {[request && requestName(request, names), t('version', { version }), by]
+                  {[
+                    request && requestName(request, names),
+                    version > 0 && t('version', { version }),
+                    by,
+                  ]
                     .filter(Boolean)
                     .join(' · ')}
                   {document && ' · '}

@@ -1,6 +1,7 @@
 import { Button, NativeSelect, TextInput } from '@mantine/core'
 import { IconPlus } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
+import { v4 as uuid } from 'uuid'
 import {
   ActionDialog,
   Allowed,
@@ -12,7 +13,6 @@ import {
   useGo,
 } from '../../ui/index.ts'
 import type { StoredDossierType } from '../pipelines/data.ts'
-import { idFrom } from '../properties/names.ts'
 import type { Summary } from './data.ts'
 import { t } from './texts/index.ts'
 
@@ -56,9 +56,9 @@ function NewDialog({
     (types.find(({ id }) => id === filters.type) ?? types[0])?.id ?? '',
   )
   const [name, setName] = useState('')
-  const [typed, setTyped] = useState<string>()
+  // Not made from the name, since the code outlives an erasure.
+  const [code, setCode] = useState(() => uuid().slice(0, 8))
   const [sent, setSent] = useState('')
-  const code = typed ?? idFrom(name, '')
   const id = code.trim()
   const isWrong = id !== '' && !CODE.test(id)
   return (
@@ -106,7 +106,8 @@ function NewDialog({
         maxLength={128}
         value={code}
         error={isWrong && t('new.codeWrong')}
-        onChange={({ target }) => setTyped(target.value)}
+        onChange={({ target }) => setCode(target.value)}
+        onFocus={({ target }) => target.select()}
       />
     </ActionDialog>
   )

@@ -46,7 +46,7 @@ export function Reasons({ reasons, rules, documents }: ReasonsProps): ReactNode 
               </Text>
               {code !== 'passed' && ` ${t(`code.${code}`)}`}
               {reason.name && outcome !== 'passed' && <div>{t('reasons.asks', { asks })}</div>}
-              {reason.evidence.map(({ document, version, section, type, field }) => (
+              {reason.evidence.map(({ document, version, section, type, field, code: own }) => (
                 <div key={`${document} ${section} ${field}`}>
                   <TextLink
                     to={['documents', document]}
@@ -61,6 +61,10 @@ export function Reasons({ reasons, rules, documents }: ReasonsProps): ReactNode 
                       .filter(Boolean)
                       .join(' · ')}
                   </TextLink>
+                  {own === 'passed' &&
+                    code !== 'passed' &&
+                    outcome !== 'skipped' &&
+                    ` · ${t('reasons.passes')}`}
                 </div>
               ))}
             </Line>

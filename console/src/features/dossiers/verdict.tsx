@@ -28,7 +28,7 @@ export function Judged({ judgement, type, documents }: JudgedProps): ReactNode {
     <>
       <Stack gap="sm" px="md" pb="md">
         <Text component="div" size="sm">
-          <StateBadge state={judgement.verdict ?? 'incomplete'} /> {basisText(judgement)}
+          <StateBadge state={stateOf(judgement)} /> {basisText(judgement)}
         </Text>
         {score !== null && type?.bands && (
           <Score score={score} bands={type.bands} partial={!judgement.complete} />
@@ -135,10 +135,9 @@ export function EarlierReviews({ dossier }: { dossier: Dossier }): ReactNode {
       {opened && (
         <Dialog size="lg" title={whenText(opened)} onClose={() => setOpened(undefined)}>
           {opened.decision && (
-            <Stack gap="xs" mb="lg" align="flex-start">
-              <StateBadge state={opened.decision.choice} />
+            <Box mb="lg">
               <DecisionFacts decision={opened.decision} />
-            </Stack>
+            </Box>
           )}
           <Box mx="-md">
             <Reviewed dossier={dossier} review={opened} />

@@ -31,7 +31,7 @@ export const en = {
     nameHelp: 'Such as the customer’s.',
     code: 'Code',
     codeHelp:
-      'Such as the loan’s number. It cannot be changed, and stays if the dossier is erased.',
+      'Keep this one or give yours, such as the loan’s number. It cannot be changed or erased.',
     codeWrong: 'Use letters without accents, digits, dots and dashes, with no spaces.',
     taken: 'There is already a dossier “{{id}}”',
     takenNext: 'If this is another case, change the code.',
@@ -87,6 +87,9 @@ export const en = {
   decision: { by: 'Decided by', at: 'Date', version: 'Version judged' },
   again: {
     open: 'Review again',
+    title: 'Review a dossier that is decided?',
+    means:
+      'The decision of {{by}} stays with the review that it answered. The new review may give another verdict, or need a new decision.',
     done: 'It is being reviewed, with today’s date and the newest rules.',
   },
   checklist: {
@@ -108,7 +111,7 @@ export const en = {
   },
   requests: {
     title: 'Requests',
-    empty: 'For a document that the checklist does not foresee.',
+    empty: 'No other document has been requested.',
     ask: 'Request a document',
     means: 'The dossier stays incomplete until it arrives. Certeza does not write to the customer.',
     type: 'Document type',
@@ -149,6 +152,7 @@ export const en = {
     title: 'Reasons',
     weight: 'Weight {{weight}}',
     knockOut: 'Knock-out',
+    passes: 'this one is fine',
     asks: 'The rule: {{asks}}.',
   },
   outcome: { passed: 'Met.', failed: 'Not met.', doubtful: 'In doubt.', skipped: 'Not checked.' },

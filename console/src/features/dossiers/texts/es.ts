@@ -36,7 +36,7 @@ export const es: typeof en = {
     nameHelp: 'Por ejemplo, el del cliente.',
     code: 'Código',
     codeHelp:
-      'Por ejemplo, el número del crédito. No se puede cambiar, y se conserva si se borra el expediente.',
+      'Deja este o escribe el tuyo, como el número del crédito. No se puede cambiar ni borrar.',
     codeWrong: 'Usa letras sin acentos, cifras, puntos y guiones, sin espacios.',
     taken: 'Ya hay un expediente «{{id}}»',
     takenNext: 'Si este es otro caso, cambia el código.',
@@ -91,6 +91,9 @@ export const es: typeof en = {
   decision: { by: 'Decidió', at: 'Fecha', version: 'Versión evaluada' },
   again: {
     open: 'Evaluar de nuevo',
+    title: '¿Evaluar un expediente ya decidido?',
+    means:
+      'La decisión de {{by}} se conserva con la evaluación a la que respondió. La nueva puede dar otro dictamen o necesitar otra decisión.',
     done: 'Se está evaluando con la fecha de hoy y las reglas más recientes.',
   },
   checklist: {
@@ -112,7 +115,7 @@ export const es: typeof en = {
   },
   requests: {
     title: 'Solicitudes',
-    empty: 'Para un documento que los requisitos no prevén.',
+    empty: 'No se ha solicitado ningún otro documento.',
     ask: 'Solicitar un documento',
     means: 'El expediente queda incompleto hasta que llegue. Certeza no escribe al cliente.',
     type: 'Tipo de documento',
@@ -145,7 +148,7 @@ export const es: typeof en = {
     of: 'de puntuación',
     soFar: 'de puntuación, por ahora',
     bands: 'Franjas',
-    rejected: 'Rechazado bajo {{reject}}',
+    rejected: 'Rechazado con menos de {{reject}}',
     review: 'Decide una persona',
     approved: 'Aprobado desde {{approve}}',
   },
@@ -153,6 +156,7 @@ export const es: typeof en = {
     title: 'Motivos',
     weight: 'Peso {{weight}}',
     knockOut: 'Eliminatoria',
+    passes: 'este está bien',
     asks: 'La regla: {{asks}}.',
   },
   outcome: {

@@ -11,6 +11,7 @@ import {
 } from '@mantine/core'
 import { createContext, type ReactNode, use, useState } from 'react'
 import { common, formatNumber, language, oneOf } from '../../../ui/index.ts'
+import classes from '../pipelines.module.css'
 import type { Fault, Part } from './part.ts'
 
 /** An earlier version, or a reader who may not publish. */
@@ -108,6 +109,7 @@ export function ChoiceField<Value extends string>({
   return (
     <NativeSelect
       disabled={use(ReadOnly)}
+      className={classes.plain}
       value={part.value ?? ''}
       error={faultText(part.faults, wrong)}
       onChange={({ target }) => part.set((target.value || undefined) as Value | undefined)}

@@ -61,8 +61,10 @@ export function standingFaults(faults: Fault[], sent: unknown, now: unknown): Fa
   const lengthOf = (whole: unknown, list: string): unknown => valueAt(whole, `${list}.length`)
   return faults.filter(({ field }) => {
     const lists = [...field.matchAll(/\.\d+/g)].map(({ index }) => field.slice(0, index))
+    // These are refused for their relation to a neighbour, so changing either one mends them.
+    const place = field.replace(/\.(min|max|reject)$/, '')
     return (
-      isSame(valueAt(sent, field), valueAt(now, field)) &&
+      isSame(valueAt(sent, place), valueAt(now, place)) &&
       lists.every((list) => lengthOf(sent, list) === lengthOf(now, list))
     )
   })

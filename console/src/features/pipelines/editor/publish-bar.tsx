@@ -34,7 +34,7 @@ export function PublishBar<Value>({
     if (!publish.running) showFirstFault()
   }, [draft.refusals, publish.running])
   return (
-    <Stack gap="xs" className={classes.bar}>
+    <Stack gap="xs" className={classes.bar} data-stays={draft.changed || !newest || undefined}>
       {newest && draft.changed && draft.base < version && (
         <Notice
           tone="warn"
@@ -45,7 +45,7 @@ export function PublishBar<Value>({
         </Notice>
       )}
       {faults[0] && (
-        <Notice tone="bad" role="alert" detail={`${faults[0].field}: ${faults[0].message}`}>
+        <Notice tone="bad" role="alert" detail={faults[0].message}>
           {t('editor.faults', { count: faults.length })}
         </Notice>
       )}

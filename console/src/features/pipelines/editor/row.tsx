@@ -75,7 +75,7 @@ export function Row({
               </Badge>
             )}
             {!faulty && (
-              <Text span size="sm" c="dimmed">
+              <Text span size="sm" c="dimmed" display="inline-block">
                 {detail}
               </Text>
             )}

@@ -57,7 +57,7 @@ function TypeForm(props: {
         all={props.all}
         isNew={props.isNew}
         fallback="type"
-        placeholder={props.isNew ? t('types.example') : type.value.id}
+        placeholder={props.isNew ? t('types.example') : typeName(type.value)}
       />
       <PhrasesField
         part={at(type, 'keywords')}

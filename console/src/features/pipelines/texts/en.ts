@@ -16,7 +16,7 @@ export const en = {
     aboutOne: 'Which documents this pipeline recognises, and how it reads them.',
     reads: 'Recognises',
     new: 'New pipeline',
-    example: 'Payslips',
+    example: 'Such as Payslips',
     empty: 'No pipeline of your own yet',
     emptyNext:
       'Add one that is ready written and change what you need. Until then, the built-in one reads simple invoices.',
@@ -28,7 +28,7 @@ export const en = {
     about: 'A dossier type says which documents a case needs, and the rules that it is judged by.',
     aboutOne: 'What a dossier of this type needs, and how it is judged.',
     new: 'New dossier type',
-    example: 'Car loan',
+    example: 'Such as Car loan',
     empty: 'No dossier type yet',
     emptyNext: 'Add one that is ready written and change what you need, or make a new one.',
     publishMeans:
@@ -53,7 +53,7 @@ export const en = {
   },
   new: {
     from: 'Start from',
-    blank: 'Nothing',
+    blank: 'A blank page',
     id: 'Its code will be “{{id}}”.',
     idHelp: 'Its code is made from this, and cannot be changed later.',
     submit: 'Start writing',
@@ -98,7 +98,7 @@ export const en = {
     empty: 'No types yet. Without one, only the text is read.',
     add: 'Add a document type',
     new: 'New document type',
-    example: 'Payslip',
+    example: 'Such as Payslip',
     fields_one: '1 field',
     fields_other: '{{count}} fields',
     keywords: 'Keywords',
@@ -113,7 +113,7 @@ export const en = {
     empty: 'No fields yet.',
     add: 'Add a field',
     new: 'New field',
-    example: 'Net pay',
+    example: 'Such as Net pay',
     kind: 'Kind of value',
     labels: 'Labels',
     labelsHelp:
@@ -207,8 +207,6 @@ export const en = {
     title: 'Try on this file',
     about:
       'See what the pipeline reads with your changes. Nothing is published, and the file is deleted within a day.',
-    choose: 'Choose a file',
-    another: 'Choose another file',
     again: 'Try it again',
     stale: 'You have made changes since this result. Try again to see their effect.',
     dossierTitle: 'Try on a dossier',

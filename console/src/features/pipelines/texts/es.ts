@@ -19,7 +19,7 @@ export const es: typeof en = {
     aboutOne: 'Qué documentos reconoce este flujo de lectura y cómo los lee.',
     reads: 'Reconoce',
     new: 'Nuevo flujo de lectura',
-    example: 'Nóminas',
+    example: 'Por ejemplo, Nóminas',
     empty: 'Aún no tienes un flujo de lectura propio',
     emptyNext:
       'Añade uno ya preparado y cambia lo que necesites. Mientras tanto, el que viene incluido lee facturas sencillas.',
@@ -31,7 +31,7 @@ export const es: typeof en = {
     about: 'Un tipo de expediente dice qué documentos necesita un caso y con qué reglas se evalúa.',
     aboutOne: 'Qué necesita un expediente de este tipo y cómo se evalúa.',
     new: 'Nuevo tipo de expediente',
-    example: 'Crédito automotriz',
+    example: 'Por ejemplo, Crédito automotriz',
     empty: 'Aún no hay tipos de expediente',
     emptyNext: 'Añade uno ya preparado y cambia lo que necesites, o crea uno nuevo.',
     publishMeans:
@@ -56,7 +56,7 @@ export const es: typeof en = {
   },
   new: {
     from: 'Empezar desde',
-    blank: 'Cero',
+    blank: 'Una página en blanco',
     id: 'Su código será «{{id}}».',
     idHelp: 'De él sale su código, que no se puede cambiar después.',
     submit: 'Empezar a escribir',
@@ -100,7 +100,7 @@ export const es: typeof en = {
     empty: 'Aún no hay tipos. Sin ninguno, solo se lee el texto.',
     add: 'Añadir un tipo de documento',
     new: 'Nuevo tipo de documento',
-    example: 'Recibo de nómina',
+    example: 'Por ejemplo, Recibo de nómina',
     fields_one: '1 campo',
     fields_other: '{{count}} campos',
     keywords: 'Palabras clave',
@@ -116,7 +116,7 @@ export const es: typeof en = {
     empty: 'Aún no hay campos.',
     add: 'Añadir un campo',
     new: 'Nuevo campo',
-    example: 'Sueldo neto',
+    example: 'Por ejemplo, Sueldo neto',
     kind: 'Clase de valor',
     labels: 'Etiquetas',
     labelsHelp:
@@ -216,8 +216,6 @@ export const es: typeof en = {
   trial: {
     title: 'Probar con este archivo',
     about: 'Mira qué se lee con tus cambios. No se publica nada, y el archivo se borra en un día.',
-    choose: 'Elegir un archivo',
-    another: 'Elegir otro archivo',
     again: 'Volver a probarlo',
     stale: 'Hiciste cambios después de este resultado. Vuelve a probar para ver su efecto.',
     dossierTitle: 'Probar con un expediente',
