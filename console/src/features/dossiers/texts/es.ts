@@ -148,7 +148,7 @@ export const es: typeof en = {
     of: 'de puntuación',
     soFar: 'de puntuación, por ahora',
     bands: 'Franjas',
-    rejected: 'Rechazado con menos de {{reject}}',
+    rejected: 'Rechazado: < {{reject}}',
     review: 'Decide una persona',
     approved: 'Aprobado desde {{approve}}',
   },
