@@ -5,10 +5,9 @@ import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
 import { verdict } from '../verdict.js'
-import { invoices } from './corpus.js'
 import { describeMiss, report } from './report.js'
 import { scan } from './scan.js'
-import { TUNING } from './tuning.js'
+import { tuningInvoices } from './tuning.js'
 
 const CACHE = fileURLToPath(new URL('../../node_modules/.cache/invoices', import.meta.url))
 const flag = { type: 'boolean' }
@@ -23,7 +22,7 @@ const { values } = parseArgs({
 })
 
 async function* chosen() {
-  for await (const invoice of invoices('tuning', TUNING)) {
+  for await (const invoice of tuningInvoices()) {
     if (invoice.name.includes(values.only ?? '')) yield invoice
   }
 }

@@ -12,6 +12,8 @@ import {
   table,
   title,
 } from './blocks.js'
+import { invoices } from './corpus.js'
+import { MORE } from './tuning-more.js'
 
 const SUMS = ['subtotal', 'tax', 'total']
 
@@ -186,4 +188,10 @@ export const TUNING = {
       paragraph(s, v.words.prose, table(s, v.headings, [...v.rows, ...sums], 220, { grid: true }))
     },
   },
+}
+
+/** The second group keeps the seed that it had while it was held out, and so its invoices. */
+export async function* tuningInvoices() {
+  yield* invoices('tuning', TUNING)
+  yield* invoices('held-out', MORE)
 }

@@ -11,11 +11,11 @@ import { checkCapacity } from '../../engine/capacity/definition.ts'
 import type { Capacity } from '../../index.ts'
 import type { Classification, Readings } from '../model/field.ts'
 import type { NumberedPage, PageText } from '../model/page.ts'
-import type { DocumentType, Field } from '../model/pipeline.ts'
+import type { DocumentType, FieldOutline } from '../model/pipeline.ts'
 import type { Content } from '../store/contents.ts'
 
 export type TypeOutline = Pick<DocumentType, 'id' | 'keywords' | 'description'>
-export type FieldOutline = Omit<Field, 'name' | 'required'>
+export type { FieldOutline }
 export type Page = NumberedPage & { text: string }
 
 /** By what an entry gives: what it reads, and what it returns. */

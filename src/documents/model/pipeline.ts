@@ -101,6 +101,8 @@ export const Pipeline = z
   .meta({ id: 'Pipeline' })
 
 export type Field = z.output<typeof Field>
+/** All of a field that bears on its value. */
+export type FieldOutline = Omit<Field, 'name' | 'required'>
 export type DocumentType = z.output<typeof DocumentType>
 export type PipelineStep = z.output<typeof PipelineStep>
 export type Pipeline = z.output<typeof Pipeline>

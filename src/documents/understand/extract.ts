@@ -1,6 +1,6 @@
 import type { Readings } from '../model/field.ts'
 import type { NumberedPage } from '../model/page.ts'
-import type { Field } from '../model/pipeline.ts'
+import type { FieldOutline } from '../model/pipeline.ts'
 import { compilePattern } from '../model/values.ts'
 import { choose } from './fields/choose.ts'
 import { scaled } from './fields/lean.ts'
@@ -16,7 +16,7 @@ import { isId } from './values/find.ts'
 /** For a label that holds another of its field's, as "Invoice date" says more than "Date". */
 const MORE_EXACT = 0.06
 
-function byLabel(sheets: Sheet[], key: string, { type, pattern }: Field): Candidate[] {
+function byLabel(sheets: Sheet[], key: string, { type, pattern }: FieldOutline): Candidate[] {
   const compiled = pattern === undefined ? undefined : compilePattern(pattern)
   const at = (hit: Hit, sheet: Sheet): Candidate[] => {
     if (compiled) return matchesNear(hit, sheet, compiled, type)
@@ -29,7 +29,7 @@ function byLabel(sheets: Sheet[], key: string, { type, pattern }: Field): Candid
   )
 }
 
-function byShape(sheets: Sheet[], { type, pattern, labels }: Field): Candidate[] {
+function byShape(sheets: Sheet[], { type, pattern, labels }: FieldOutline): Candidate[] {
   // Far from its labels, a match may be anything.
   if (pattern !== undefined) return matchesOn(sheets, pattern, type, labels.length > 0 ? 0.6 : 0.97)
   return isId(type) ? sheets.flatMap((sheet) => everyValue(sheet, type, 0.95)) : []
@@ -38,7 +38,7 @@ function byShape(sheets: Sheet[], { type, pattern, labels }: Field): Candidate[]
 /** Each field's value, from beside or under its labels, or by its pattern or shape. */
 export function extract(
   pages: NumberedPage[],
-  fields: Field[],
+  fields: FieldOutline[],
   locale: string | undefined,
 ): Readings {
   const sheets = sheetsOf(
@@ -48,7 +48,11 @@ export function extract(
   )
   // Fields that are looked for alike share the work.
   const known = new Map<string, Candidate[]>()
-  const once = (field: Field, what: string | boolean, make: () => Candidate[]): Candidate[] => {
+  const once = (
+    field: FieldOutline,
+    what: string | boolean,
+    make: () => Candidate[],
+  ): Candidate[] => {
     const key = JSON.stringify([field.type, field.pattern, what])
     const found = known.get(key) ?? make()
     known.set(key, found)

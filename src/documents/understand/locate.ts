@@ -1,6 +1,6 @@
 import type { Reading } from '../model/field.ts'
 import type { NumberedPage } from '../model/page.ts'
-import type { Field } from '../model/pipeline.ts'
+import type { FieldOutline } from '../model/pipeline.ts'
 import { type Candidate, everyValue, sheetsOf } from './fields/sheet.ts'
 import { wordingFinder } from './fields/wording.ts'
 import { meaningOf } from './parse.ts'
@@ -13,7 +13,7 @@ import { withDecimals } from './values/numbers.ts'
 const ABSENT = 0.3
 const FOUND = 0.95
 
-type Finder = (type: Field['type'], value: string) => Candidate[]
+type Finder = (type: FieldOutline['type'], value: string) => Candidate[]
 
 function finderOf(pages: NumberedPage[], locale: string | undefined): Finder {
   const sheets = sheetsOf(pages, [], locale)
@@ -35,7 +35,7 @@ function sureness({ meaning, excerpt }: Candidate): number {
 /** Checks a model's answer against the pages, and says where it is. */
 export function locate(
   pages: NumberedPage[],
-  field: Field,
+  field: FieldOutline,
   text: string,
   locale: string | undefined,
 ): Reading {

@@ -1,6 +1,6 @@
 import type { Reading } from '../model/field.ts'
 import { LIMITS } from '../model/limits.ts'
-import type { Field } from '../model/pipeline.ts'
+import type { FieldOutline } from '../model/pipeline.ts'
 import { plain, tidy } from './fold.ts'
 import { toReading } from './reading.ts'
 import { decimalsOf } from './values/currencies.ts'
@@ -14,7 +14,7 @@ const TIME =
 
 /** The whole text as one value of the type. */
 export function meaningOf(
-  type: Field['type'],
+  type: FieldOutline['type'],
   written: string,
   locale: string | undefined,
 ): Meaning {
@@ -48,6 +48,6 @@ export function meaningOf(
 }
 
 /** Reads what a person typed or a model answered. Its value is null unless it is sure. */
-export function parseValue(field: Field, text: string, locale: string | undefined): Reading {
+export function parseValue(field: FieldOutline, text: string, locale: string | undefined): Reading {
   return toReading(meaningOf(field.type, text, locale))
 }

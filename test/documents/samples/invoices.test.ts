@@ -1,17 +1,16 @@
 import { expect, test } from 'vitest'
-import { invoices } from '../../../bench/invoices/corpus.js'
 import { describeMiss } from '../../../bench/invoices/report.js'
 import { judge, score, tally } from '../../../bench/invoices/score.js'
-import { TUNING } from '../../../bench/invoices/tuning.js'
+import { tuningInvoices } from '../../../bench/invoices/tuning.js'
 
 test('98% of fields are read right from text invoices, and under 1% confidently wrong', async () => {
-  const results = await score(invoices('tuning', TUNING), 'text')
+  const results = await score(tuningInvoices(), 'text')
   const misses = results
     .filter(({ outcome }) => outcome !== 'right')
     .map(describeMiss)
     .join('\n')
   const counts = tally(results)
-  expect(counts.invoices).toBe(60)
+  expect(counts.invoices).toBe(90)
   expect(counts.right / counts.fields, misses).toBeGreaterThanOrEqual(0.98)
   expect(counts.confidentlyWrong / counts.fields, misses).toBeLessThan(0.01)
 })
