@@ -43,7 +43,9 @@ describe('a scan', () => {
       { pages: [4], type: 'letter', fields: { name: { value: 'Ana Ruiz', page: 4 } } },
     ])
     for (const { runId } of document.sections) {
-      expect(await api.ok('GET', `/runs/${runId}`)).toMatchObject({ parent: document.runId })
+      expect(await api.ok('GET', `/runs/${runId}`)).toMatchObject({
+        parent: { id: document.runId },
+      })
     }
   })
 
