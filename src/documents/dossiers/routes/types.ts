@@ -5,6 +5,7 @@ import { check } from '../../../server/http/input.ts'
 import { type Rich, type Route, route } from '../../../server/route.ts'
 import { mapPage, PageQuery, pageOf } from '../../../server/schemas/common.ts'
 import { DossierType } from '../dossier-type.ts'
+import { checkRuleTypes } from '../known-types.ts'
 import { TYPE_KIND } from '../names.ts'
 import { NewPath, StoredDossierType } from '../schemas.ts'
 
@@ -49,6 +50,7 @@ export const typeRoutes: Route[] = [
     response: StoredDossierType,
     async handle({ client, params, body, caller }) {
       const { id } = check('The path', 'invalid', NewPath, params)
+      await checkRuleTypes(client, body)
       return shown(await client.definitions.publish(TYPE_KIND, id, body, { by: caller.name }))
     },
   }),
