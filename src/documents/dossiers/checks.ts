@@ -14,7 +14,9 @@ const Day = z.iso.date()
 export function checkerOf(rule: Rule, today: string): (field: FieldValue | undefined) => Code {
   const check = checkOf(rule, today)
   return (field) => {
-    if (field?.doubt && !field.accepted && !field.corrected) return 'doubtful_value'
+    // Accepting a field that could be read in two ways chooses neither, so its doubt remains.
+    const isSettled = field?.corrected || (field?.accepted && field.value !== null)
+    if (field?.doubt && !isSettled) return 'doubtful_value'
     return field?.value?.trim() ? check(field.value, field.currency) : 'missing'
   }
 }

@@ -37,7 +37,8 @@ describe('A rule', () => {
     [{ check: 'present' }, doubtful(null), 'doubtful_value'],
     [{ check: 'present' }, { ...doubtful('A-1'), accepted: SIGNED }, 'passed'],
     [{ check: 'present' }, { ...doubtful('A-1'), corrected: SIGNED }, 'passed'],
-    [{ check: 'present' }, { ...doubtful(null), accepted: SIGNED }, 'missing'],
+    [{ check: 'present' }, { ...doubtful(null), accepted: SIGNED }, 'doubtful_value'],
+    [{ check: 'present' }, { value: null, confidence: 0, accepted: SIGNED }, 'missing'],
     [{ check: 'matches', pattern: 'a-\\d+' }, 'No. A-17', 'passed'],
     [{ check: 'matches', pattern: '^a-\\d+$' }, 'No. A-17', 'no_match'],
     [{ check: 'range', min: 0.1, max: 0.3 }, '0.30', 'passed'],
@@ -159,6 +160,18 @@ describe('A verdict', () => {
     ['a knock-out', [needs('unsure', { knockOut: true })]],
   ])('goes to a person on a doubtful value, with %s', (_, rules) => {
     expect(judged({ rules }, [invoice])).toMatchObject({ verdict: 'review', basis: 'doubt' })
+  })
+
+  it('does not reject on a field that was accepted with none of its options chosen', () => {
+    const date = { ...doubtful(null), doubt: 'ambiguous', accepted: SIGNED }
+    const rules = [{ id: 'valid', check: 'notExpired', field: 'id.date', knockOut: true }]
+    expect(judged({ rules }, [section('id', { date })])).toMatchObject({
+      ...{ verdict: 'review', basis: 'doubt' },
+    })
+  })
+
+  it('is not held up by a doubtful value that no rule reads', () => {
+    expect(judged({ rules: [needs('good')] }, [invoice]).verdict).toBe('approved')
   })
 
   it('approves with no rules, and asks a person if it has rules and none applies', () => {
