@@ -1,4 +1,5 @@
 import { ADMINS, OPERATORS } from '../../server/access/roles.ts'
+import { Problem } from '../../server/http/problem.ts'
 import { type Route, route, type Store } from '../../server/route.ts'
 import { closeTaskOf } from '../dossiers/tasks.ts'
 import { eraseDocument } from '../erasure/erase.ts'
@@ -95,6 +96,11 @@ export async function decideTask(
   choice: 'accept' | 'withdraw',
   by: string,
 ): Promise<DocumentRow> {
-  if (document.reviewRun) await closeTaskOf(client, document.reviewRun, { choice, by })
+  const { id, reviewRun } = document
+  const task = reviewRun ? await closeTaskOf(client, reviewRun, { choice, by }) : undefined
+  // Its run has yet to act on that decision, and would drop it on finding a newer version.
+  if (choice === 'accept' && task?.choice === 'withdraw') {
+    throw new Problem('conflict', `Document ${id} was withdrawn by ${task.by}. That stands.`)
+  }
   return { ...document, reviewRun: null }
 }

@@ -71,6 +71,17 @@ onBothDatabases('A document in review', (stage) => {
   })
 })
 
+it('refuses to accept a document whose task has just been decided as withdraw', async () => {
+  const office = await backOffice()
+  const { id } = await office.read(unnumbered)
+  const taskId = await taskIdOf(office, id)
+  await office.worker.stop()
+  await office.api.ok('POST', `/tasks/${taskId}/decision`, { choice: 'withdraw' })
+  expect((await office.api.send('POST', `/documents/${id}/accept`, {})).status).toBe(409)
+  await office.engine.work()
+  await expect.poll(async () => (await office.get(id)).status, SOON).toBe('withdrawn')
+})
+
 it.each([
   ['accept', 'accepted', 'completed'],
   ['withdraw', 'withdrawn', 'withdrawn'],
