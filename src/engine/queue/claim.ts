@@ -45,6 +45,14 @@ const LARGEST_INPUT_BYTES = 16_384
 
 const READY = `q.state = 'ready' AND q.paused IS NULL AND q.lane = lane.name AND q.due_at >= since`
 
+/** SQL: the next tenant with ready work, or null. */
+const tenantAfter = (
+  tenant: string,
+): string => `SELECT min(first.tenant) FROM unnest(lanes) lane (name), LATERAL (
+  SELECT q.tenant FROM certeza.queue q WHERE ${READY} AND q.tenant > ${tenant} ORDER BY q.tenant LIMIT 1) first`
+
+const IN_TURN = 'turns.tenant IS NOT NULL AND NOT (wrapped AND turns.tenant > began_after)'
+
 const TAKE = `WITH job AS (
     UPDATE certeza.queue SET state = 'running', fence = fence + 1, due_at = lease_end, activity = NULL
     WHERE id = ANY (got)
@@ -69,11 +77,11 @@ export const claimJobs = routine<Request, Claim>(
      began_after text COLLATE "C" := p->>'cursor';
      served_last text COLLATE "C" := began_after;
      seen text COLLATE "C" := began_after;
-     turn text COLLATE "C";
      wrapped boolean := false;
      all_seen boolean := false;
-     ring text[];
-     with_more text[] := '{}';
+     room int;
+     ring text[] COLLATE "C";
+     with_more text[] COLLATE "C" := '{}';
      share int;
      got uuid[];
      taken json[] := '{}';
@@ -89,33 +97,35 @@ export const claimJobs = routine<Request, Claim>(
      END IF;
 
      WHILE cardinality(taken) < wanted LOOP
+       room := wanted - cardinality(taken);
        ring := '{}';
-       WHILE NOT all_seen AND cardinality(ring) < wanted - cardinality(taken) LOOP
-         SELECT min(first.tenant) INTO seen FROM unnest(lanes) lane (name), LATERAL (
-           SELECT q.tenant FROM certeza.queue q WHERE ${READY} AND q.tenant > seen
-           ORDER BY q.tenant LIMIT 1) first;
-         IF seen IS NULL AND NOT wrapped THEN wrapped := true; seen := '';
-         ELSIF seen IS NULL OR (wrapped AND seen > began_after) THEN all_seen := true;
-         ELSE ring := ring || seen;
+       WHILE NOT all_seen AND cardinality(ring) < room LOOP
+         ring := ring || ARRAY(
+           WITH RECURSIVE turns (tenant) AS (
+             ${tenantAfter('seen')} UNION ALL SELECT (${tenantAfter('turns.tenant')}) FROM turns WHERE ${IN_TURN})
+           SELECT tenant FROM turns WHERE ${IN_TURN} LIMIT room - cardinality(ring));
+         IF cardinality(ring) = room THEN seen := ring[room];
+         ELSIF wrapped THEN all_seen := true;
+         ELSE wrapped := true; seen := '';
          END IF;
        END LOOP;
        -- Nobody gets a second helping until every tenant has had a first.
        IF cardinality(ring) = 0 THEN ring := with_more; with_more := '{}'; END IF;
        EXIT WHEN cardinality(ring) = 0;
 
-       share := greatest(1, (wanted - cardinality(taken)) / cardinality(ring));
-       FOREACH turn IN ARRAY ring LOOP
-         EXIT WHEN cardinality(taken) = wanted;
-         got := ARRAY(
-           SELECT best.id FROM unnest(lanes) lane (name), LATERAL (
-             SELECT q.id, q.priority, q.arrival FROM certeza.queue q WHERE ${READY} AND q.tenant = turn
-             ORDER BY q.priority DESC, q.arrival LIMIT share FOR UPDATE SKIP LOCKED) best
-           ORDER BY best.priority DESC, best.arrival LIMIT share);
-         CONTINUE WHEN cardinality(got) = 0;
-         ${TAKE};
-         served_last := turn;
-         IF cardinality(got) = share THEN with_more := with_more || turn; END IF;
-       END LOOP;
+       share := greatest(1, room / cardinality(ring));
+       WITH served AS (
+         SELECT turn.tenant, turn.place, best.id FROM unnest(ring) WITH ORDINALITY turn (tenant, place), LATERAL (
+           SELECT first.id FROM unnest(lanes) lane (name), LATERAL (
+             SELECT q.id, q.priority, q.arrival FROM certeza.queue q WHERE ${READY} AND q.tenant = turn.tenant
+             ORDER BY q.priority DESC, q.arrival LIMIT share FOR UPDATE SKIP LOCKED) first
+           ORDER BY first.priority DESC, first.arrival LIMIT share) best
+         LIMIT room)
+       SELECT array_agg(id), coalesce(ring[max(place)], served_last),
+              with_more || ARRAY(SELECT ring[place] FROM served GROUP BY place HAVING count(*) = share ORDER BY place)
+       INTO got, served_last, with_more FROM served;
+       CONTINUE WHEN got IS NULL;
+       ${TAKE};
      END LOOP;
 
      RETURN json_build_object('now', certeza.ms(certeza.now()), 'cursor', served_last, 'jobs', taken);
