@@ -1,5 +1,6 @@
 import type { Execution } from '../context/execution.ts'
 import type { RunHost } from '../context/host.ts'
+import type { Activity } from '../queue/activity.ts'
 import type { Lease } from '../queue/lease.ts'
 import { type Renewal, renewLeases } from '../queue/renew.ts'
 
@@ -7,11 +8,15 @@ interface Holding {
   lease: Lease
   execution?: Execution
   /** Its activity as last written. */
-  reported?: string
+  reported: string
 }
 
 // Most jobs are over before this, and cost the renewal nothing.
 const YOUNG_MS = 100
+
+// A claim leaves this, so a run that is only between two steps has nothing to report.
+const NO_ACTIVITY: Activity = { waits: [], steps: [], idle: false }
+const NOTHING_REPORTED = JSON.stringify(NO_ACTIVITY)
 
 /** The jobs that a worker holds, and the other work that it must finish before it stops. */
 export class Holdings {
@@ -31,7 +36,7 @@ export class Holdings {
     if (lease) {
       // The job was taken back and has come here again.
       this.#jobs.get(lease.id)?.lease.lose()
-      this.#jobs.set(lease.id, { lease, execution })
+      this.#jobs.set(lease.id, { lease, execution, reported: NOTHING_REPORTED })
     }
     const tracked = work.catch(this.#host.onError).then(() => {
       this.#work.delete(tracked)
@@ -66,7 +71,7 @@ export class Holdings {
     if (asked.length === 0) return
     const jobs: Renewal['jobs'] = {}
     for (const { lease, execution, reported } of asked) {
-      const activity = execution?.activity() ?? { waits: [], steps: [] }
+      const activity = execution?.activity() ?? NO_ACTIVITY
       const due = askedAt - lease.renewedAt > leaseMs / 4 || JSON.stringify(activity) !== reported
       jobs[lease.id] = { fence: lease.fence, activity: due ? activity : undefined }
     }
