@@ -23,6 +23,7 @@ export type { RunInfo } from './engine/control/run-info.ts'
 export type { RunStatus } from './engine/control/status.ts'
 export type { WaitingFor } from './engine/control/waiting-for.ts'
 export type { EngineOptions } from './engine/core.ts'
+export { createEngine } from './engine/create.ts'
 export {
   type Effect,
   type EffectContext,
@@ -31,7 +32,7 @@ export {
 } from './engine/effects/definition.ts'
 export type { EffectStats } from './engine/effects/stats.ts'
 export type { EffectInfo } from './engine/effects/view.ts'
-export { createEngine, type Engine } from './engine/engine.ts'
+export type { Engine } from './engine/engine.ts'
 export type { StartOptions } from './engine/intake.ts'
 export type { Workflow } from './engine/runs/workflow.ts'
 export type { Schedule } from './engine/schedules/api.ts'

@@ -13,8 +13,7 @@ export interface Engine extends Client {
   close(): Promise<void>
 }
 
-/** Connects, and brings the schema up to date. */
-export async function createEngine(options: EngineOptions): Promise<Engine> {
+export async function openEngine(options: EngineOptions): Promise<Engine> {
   checkOptions('createEngine', options, ENGINE_OPTIONS)
   return engineOf(await Core.open(options, () => openDriver(options.database)))
 }
