@@ -8,6 +8,7 @@ export const MOST_BATCH_CHARACTERS = 4_000_000
 
 const ENOUGH_ITEMS = 64
 const QUIET_TURNS = 3
+const LONE_FLUSHES = 3
 const LONGEST_GATHERING_MS = 50
 
 interface Waiting<Item, Result> {
@@ -35,6 +36,8 @@ export class Batcher<Item, Result> {
   #gathering: Waiting<Item, Result>[][] = []
   #lastSize = 0
   #draining = false
+  /** How many flushes in a row have had one item. */
+  #lone = 0
   /** Items whose rows are held by someone's open transaction. */
   readonly #held: Waiting<Item, Result>[] = []
   #outwaiting = false
@@ -78,11 +81,13 @@ export class Batcher<Item, Result> {
     const batch = this.#gathering[0] ?? []
     const until = performance.now() + LONGEST_GATHERING_MS
     const hasRoom = (): boolean => this.#gathering.length === 1 && batch.length < ENOUGH_ITEMS
-    for (let quiet = 0; quiet < QUIET_TURNS && hasRoom() && performance.now() < until; ) {
+    const turns = this.#lone >= LONE_FLUSHES ? 1 : QUIET_TURNS
+    for (let quiet = 0; quiet < turns && hasRoom() && performance.now() < until; ) {
       const before = batch.length
       await nextTurn()
       quiet = batch.length > before ? 0 : quiet + 1
     }
+    this.#lone = batch.length === 1 ? this.#lone + 1 : 0
     this.#gathering.shift()
     return batch
   }

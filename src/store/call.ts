@@ -12,11 +12,12 @@ export async function callRoutine<Argument, Result>(
   argument: Argument,
   lockTimeoutMs?: number,
 ): Promise<Result> {
-  const from = lockTimeoutMs ? ` FROM set_config('lock_timeout', '${lockTimeoutMs}ms', true)` : ''
+  // Columns are worked out from left to right.
+  const before = lockTimeoutMs ? `set_config('lock_timeout', '${lockTimeoutMs}ms', true), ` : ''
   try {
     // The result comes as text, so that a caller's connection needs no JSON parser of ours.
     const { rows } = await query<{ result: string | null }>(
-      `SELECT ${routine}($1::jsonb)::text AS result${from}`,
+      `SELECT ${before}${routine}($1::jsonb)::text AS result`,
       [JSON.stringify(argument)],
     )
     return JSON.parse(rows[0]?.result ?? 'null')

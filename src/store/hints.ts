@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { EventEmitter } from 'node:events'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import type { Driver } from './driver.ts'
 
 /** `wake`: these jobs, or unnamed ones, have news. `ended`: these runs have a result. */
@@ -57,6 +57,8 @@ export class Hints {
 
   async #send(): Promise<void> {
     while (this.#unsent.size > 0) {
+      // Whoever was waiting for the commit in this process goes first.
+      await nextTurn()
       const texts = [...this.#unsent].flatMap(([topic, ids]) =>
         payloads(this.#sender, topic, [...ids]),
       )
