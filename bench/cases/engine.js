@@ -16,14 +16,14 @@ export default async function measure(direct, settings) {
     apart.push(await aside(`engines/${engine}.js`, { ...options, role: 'worker' }))
   }
   const { default: open } = await import(`../engines/${engine}.js`)
-  const opened = await open({ ...options, role: workers > 0 ? 'client' : 'both' })
+  const { run, close } = await open({ ...options, role: workers > 0 ? 'client' : 'both' })
   let runs = 0
   const runOne = (input) => {
     runs++
-    return opened.run(input)
+    return run(input)
   }
   const figure = await (latency ? idleLatencyMs(runOne) : runsPerSecond(callers, runOne))
-  await opened.close()
+  await close()
   if (receiver) assert.equal(await receiver.close(), runs)
   await Promise.all(apart.map((worker) => worker.close()))
   if (proxy) await proxy.close()

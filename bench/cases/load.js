@@ -2,8 +2,9 @@ import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { median } from '../figures.js'
 
-const WARM_UP_MS = 2000
+const WARM_UP_MS = 3000
 const MEASURE_MS = 5000
+const WARM_UP_RUNS = 1000
 const IDLE_MS = 10
 
 /** Has `callers` each start a run and await its result, which is checked. Gives runs a second. */
@@ -27,7 +28,8 @@ export async function runsPerSecond(callers, runOne) {
 
 /** The median time of one run at a time, each after a pause. */
 export async function idleLatencyMs(runOne) {
-  await load(1, runOne, WARM_UP_MS)
+  // By count, so that every engine's code has been compiled as far.
+  for (let input = 0; input < WARM_UP_RUNS; input++) await runOne(input)
   const times = []
   const until = performance.now() + MEASURE_MS
   for (let input = 0; performance.now() < until; input++) {
