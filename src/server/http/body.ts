@@ -60,11 +60,15 @@ export function uploadOf({ headers, body }: Request, limit: number): Upload {
   }
 }
 
-/** An empty body is `{}`, since many routes need no field. */
+/** An empty body is `{}`, since many routes need no field. In a PUT, that would wipe what is stored. */
 export async function readJson(request: Request, largest = Number.MAX_VALUE): Promise<unknown> {
   const bytes = await buffer(uploadOf(request, LARGEST_JSON).stream)
   const source = new TextDecoder().decode(bytes)
-  if (source.trim() === '') return {}
+  if (source.trim() === '') {
+    if (request.method !== 'PUT') return {}
+    const message = 'The body is empty. Send the JSON that is to be stored.'
+    throw new Problem('invalid', message, [{ field: '', code: 'empty', message }])
+  }
   const type = mediaTypeOf(request)
   if (type !== undefined && !/^application\/(.+\+)?json$/.test(type)) {
     throw new Problem('unsupported_type', 'Send JSON, with "Content-Type: application/json".')

@@ -26,3 +26,15 @@ describe("A rule's document type", () => {
     expect(stored.body).toMatchObject({ id: 'loan', version: 1 })
   })
 })
+
+describe('An empty file', () => {
+  it('does not replace a dossier type or a pipeline with one that asks for nothing', async () => {
+    const { api } = await backOffice({ work: false })
+    await api.ok('PUT', '/dossier-types/loan', { requires: [{ type: 'invoice' }] })
+    for (const path of ['/dossier-types/loan', '/pipelines/invoices']) {
+      const { status, body } = await api.send('PUT', path, new Uint8Array())
+      expect([status, body.errors]).toMatchObject([422, [{ code: 'empty' }]])
+      expect(await api.ok('GET', path)).toMatchObject({ version: 1 })
+    }
+  })
+})
