@@ -101,7 +101,7 @@ function fieldsIn(
   const readings: Readings = {}
   for (const field of fields) {
     const text = answer.get(field.id)
-    if (text) readings[field.id] = locate(pages, { ...field, required: false }, text, locale)
+    if (text) readings[field.id] = locate(pages, field, text, locale)
   }
   return readings
 }
