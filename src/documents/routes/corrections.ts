@@ -19,7 +19,7 @@ const HINTS: Record<Field['type'], string> = {
   text: 'Give some text, or null if the document has none',
   date: 'Write the date as 2027-03-31',
   money: 'Write the amount as 1234.50',
-  number: 'Write the number as 1234.50',
+  number: 'Write the number as 1234.50, and three decimals as 1.2340',
   curp: 'Give the 18 characters of a CURP, with the right check digit',
   rfc: 'Give the 12 or 13 characters of an RFC, with the right check digit',
   clabe: 'Give the 18 digits of a CLABE, with the right check digit',
@@ -68,9 +68,13 @@ function understand(
   }
   if (given.value === null) return { value: null }
   const reading = parseValue(field, given.value, locale)
-  const isAmbiguous = reading.doubt === 'ambiguous'
-  // An option that we offered is in our own spelling, however else it could be read.
-  const value = isAmbiguous && before?.options?.includes(given.value) ? given.value : reading.value
+  // 1.234 is how we write that number, and how some locales write a thousand times it.
+  const isOursToo = field.type === 'number' && /^-?[1-9]\d{0,2}\.\d{3}$/.test(given.value)
+  const isAmbiguous =
+    reading.doubt === 'ambiguous' || (isOursToo && Number(reading.value) !== Number(given.value))
+  // What we offered is in our own spelling, however else it could be read.
+  const offered = [before?.value, ...(before?.options ?? [])].includes(given.value)
+  const value = isAmbiguous ? (offered ? given.value : null) : reading.value
   if (value === null) {
     const [code, cause] = isAmbiguous
       ? ['ambiguous', 'It can be read in more than one way']

@@ -113,6 +113,18 @@ it('can be accepted after an operator has cancelled its review', async () => {
   expect((await api.ok('POST', `/documents/${id}/accept`)).status).toBe('completed')
 })
 
+it('does not take its own spelling of a number for a thousand times it', async () => {
+  const fields = [{ id: 'weight', type: 'number', labels: ['Peso'] }]
+  const types = [{ id: 'invoice', keywords: ['factura'], fields }]
+  const { api, read, get } = await backOffice({ pipeline: { locale: 'es-ES', types } })
+  const { id } = await read(textPdf([['FACTURA', 'Peso: 1,234']]))
+  const correct = (value) =>
+    api.send('POST', `/documents/${id}/sections/1/corrections`, { fields: { weight: { value } } })
+  await correct('1.234')
+  expect((await get(id)).sections[0].fields.weight).toMatchObject({ value: '1.234', corrected: {} })
+  expect((await correct('2.345')).body.errors).toMatchObject([{ code: 'ambiguous' }])
+})
+
 it('refuses a value that it would have to guess, by field and cause, and keeps nothing of it', async () => {
   const office = await backOffice({ pipeline: { types: INVOICES.types } })
   const { id } = await office.read(pdf)
