@@ -46,6 +46,7 @@ export {
   problemText,
   toastProblem,
 } from './problem.tsx'
+export { SearchBox } from './search-box.tsx'
 export { SecretDialog } from './secret.tsx'
 export { type Column, DataTable, PagedTable, Pager } from './table.tsx'
 export { t as common } from './texts/index.ts'

@@ -39,7 +39,7 @@ export async function eraseDossier(
     await database.rows(`DELETE FROM certeza.${table} WHERE ${OF_DOSSIER}`, keyOf(key))
   }
   await database.rows(
-    `UPDATE certeza.dossiers SET erased_at = certeza.now(), name = NULL, reviewed = revision, complete = false,
+    `UPDATE certeza.dossiers SET erased_at = certeza.now(), name = NULL, search = NULL, reviewed = revision, complete = false,
        missing = '[]', review = NULL, verdict = NULL, choice = NULL, run_id = NULL
      WHERE tenant = $1 AND id = $2`,
     keyOf(key),

@@ -8,6 +8,7 @@ CREATE TABLE certeza.dossiers (
   type text COLLATE "C" NOT NULL,
   type_version int NOT NULL,
   name text,
+  search text,                           -- its name without accents or case
   version int NOT NULL DEFAULT 0,
   revision int NOT NULL DEFAULT 0,       -- counts all that calls for a review: versions, requests, people
   reviewed int NOT NULL DEFAULT 0,       -- the revision that was last reviewed

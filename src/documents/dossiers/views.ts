@@ -9,6 +9,7 @@ import {
   pageLimit,
   toPage,
 } from '../../store/page.ts'
+import { foldText } from '../understand/index.ts'
 import { checklistOf } from './checklist.ts'
 import { findReview } from './decisions.ts'
 import { DOSSIER_LIMITS, type DossierType } from './dossier-type.ts'
@@ -58,7 +59,13 @@ export async function showSummary(sql: Sql, key: DossierKey): Promise<Summary> {
 export async function listDossiers(
   sql: Sql,
   tenant: string,
-  filter: PageOptions & { type?: string; verdict?: string; decision?: string; complete?: boolean },
+  filter: PageOptions & {
+    search?: string
+    type?: string
+    verdict?: string
+    decision?: string
+    complete?: boolean
+  },
 ): Promise<Page<Summary>> {
   const limit = pageLimit(filter)
   const where = new Conditions()
@@ -69,6 +76,9 @@ export async function listDossiers(
     .add(`coalesce(d.verdict, 'none') = ?`, filter.verdict)
     .add(`coalesce(d.choice, 'none') = ?`, filter.decision)
     .add('d.complete = ?', filter.complete)
+  for (const word of foldText(filter.search ?? '').match(/\S+/g) ?? []) {
+    where.add(`strpos(concat_ws(' ', d.search, lower(d.id)), ?) > 0`, word)
+  }
   const rows = await sql.rows<Summary & { uid: string }>(
     `SELECT d.uid, ${SUMMARY} WHERE ${where} ORDER BY d.uid DESC LIMIT ${limit + 1}`,
     where.values,

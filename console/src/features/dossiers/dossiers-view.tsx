@@ -1,6 +1,6 @@
-import { Button, Group, NativeSelect, TextInput } from '@mantine/core'
-import { IconFolders, IconSearch } from '@tabler/icons-react'
-import { type ReactNode, useState } from 'react'
+import { Button, Group, NativeSelect } from '@mantine/core'
+import { IconFolders } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
 import {
   Card,
   type Column,
@@ -11,8 +11,8 @@ import {
   PlainLink,
   type Query,
   RelativeTime,
+  SearchBox,
   useFilters,
-  useGo,
 } from '../../ui/index.ts'
 import { useDossierTypes } from '../pipelines/data.ts'
 import { useNames } from '../pipelines/names.ts'
@@ -35,7 +35,7 @@ const STATES = Object.keys(QUERIES) as (keyof typeof QUERIES)[]
 
 export default function DossiersView(): ReactNode {
   const [filters, setFilters] = useFilters()
-  const { type } = filters
+  const { type, search } = filters
   const state = oneOf(STATES, filters.state)
   const types = useDossierTypes().data?.items
   const names = useNames()
@@ -52,7 +52,7 @@ export default function DossiersView(): ReactNode {
     { header: t('type'), wideOnly: true, cell: (dossier) => typeName(dossier.type) },
     { header: t('changed'), cell: ({ updatedAt }) => <RelativeTime at={updatedAt} /> },
   ]
-  const empty = state || type ? 'noneMatch' : types?.length === 0 ? 'noTypes' : 'empty'
+  const empty = state || type || search ? 'noneMatch' : types?.length === 0 ? 'noTypes' : 'empty'
   const action = empty === 'noTypes' && (
     <Button component={PlainLink} to="dossier-types" variant="default">
       {t('noTypes.go')}
@@ -67,6 +67,7 @@ export default function DossiersView(): ReactNode {
       />
       {empty !== 'noTypes' && (
         <Group gap="xs" mb="md">
+          <SearchBox label={t('filter.search')} />
           <NativeSelect
             aria-label={t('filter.state')}
             flex="1 1 10rem"
@@ -89,13 +90,12 @@ export default function DossiersView(): ReactNode {
             value={type ?? ''}
             onChange={({ target }) => setFilters({ type: target.value })}
           />
-          <OpenByCode />
         </Group>
       )}
       <Card flush>
         <PagedTable
           label={t('title')}
-          list={useDossiers({ type, ...(state && QUERIES[state]) })}
+          list={useDossiers({ type, search, ...(state && QUERIES[state]) })}
           columns={columns}
           rowKey={({ id }) => id}
           rowLink={({ id }) => ['dossiers', id]}
@@ -107,38 +107,5 @@ export default function DossiersView(): ReactNode {
         />
       </Card>
     </>
-  )
-}
-
-function OpenByCode(): ReactNode {
-  const [code, setCode] = useState('')
-  const go = useGo()
-  return (
-    <Group
-      component="form"
-      gap="xs"
-      flex="1 1 16rem"
-      maw={{ xs: '20rem' }}
-      ml="auto"
-      wrap="nowrap"
-      onSubmit={(event) => {
-        event.preventDefault()
-        if (code.trim()) go(['dossiers', code.trim()])
-      }}
-    >
-      <TextInput
-        flex={1}
-        aria-label={t('filter.code')}
-        placeholder={t('filter.code')}
-        leftSection={<IconSearch size={16} aria-hidden />}
-        autoCapitalize="none"
-        maxLength={128}
-        value={code}
-        onChange={({ target }) => setCode(target.value)}
-      />
-      <Button type="submit" variant="default">
-        {t('filter.open')}
-      </Button>
-    </Group>
   )
 }

@@ -1,7 +1,6 @@
-import { Button, Group, TextInput } from '@mantine/core'
-import { useDebouncedCallback } from '@mantine/hooks'
-import { IconSearch, IconUsers } from '@tabler/icons-react'
-import { type ReactNode, useEffect, useRef } from 'react'
+import { Button, Group } from '@mantine/core'
+import { IconUsers } from '@tabler/icons-react'
+import type { ReactNode } from 'react'
 import {
   Card,
   type Column,
@@ -9,6 +8,7 @@ import {
   PagedTable,
   PageHeader,
   PlainLink,
+  SearchBox,
   useFilters,
 } from '../../ui/index.ts'
 import { NextStep } from '../journeys/next-step.tsx'
@@ -18,17 +18,8 @@ import { accepts, type Guest, nameOf, useGuests } from './data.ts'
 import { t } from './texts/index.ts'
 
 export default function GuestsView(): ReactNode {
-  const [{ search, property }, setFilters] = useFilters()
+  const [{ search, property }] = useFilters()
   const hotels = useHotels()
-  const box = useRef<HTMLInputElement>(null)
-  const find = useDebouncedCallback(
-    (typed: string) => setFilters({ search: typed }, { replace: true }),
-    250,
-  )
-  // The box follows a link or the browser's Back, but not while someone types in it.
-  useEffect(() => {
-    if (box.current && box.current !== document.activeElement) box.current.value = search ?? ''
-  }, [search])
   const columns: Column<Guest>[] = [
     { header: t('guest'), cell: nameOf },
     { header: t('email'), cell: ({ email }) => email },
@@ -51,18 +42,7 @@ export default function GuestsView(): ReactNode {
       <PageHeader title={t('title')} description={t('about')} />
       <NextStep except={['reservations']} />
       <Group gap="xs" mb="md">
-        <TextInput
-          ref={box}
-          type="search"
-          flex="2 1 16rem"
-          maw="26rem"
-          maxLength={200}
-          aria-label={t('search')}
-          placeholder={t('search')}
-          leftSection={<IconSearch size={16} aria-hidden />}
-          defaultValue={search}
-          onChange={({ target }) => find(target.value)}
-        />
+        <SearchBox label={t('search')} />
         <HotelFilter flex="1 1 10rem" maw="15rem" />
       </Group>
       <Card flush>

@@ -4,7 +4,8 @@ import { ADMINS, EVERYONE, READERS, SENDERS } from '../../../server/access/roles
 import { check } from '../../../server/http/input.ts'
 import { Problem } from '../../../server/http/problem.ts'
 import { type Route, route } from '../../../server/route.ts'
-import { Flag, Name, PageQuery, pageOf } from '../../../server/schemas/common.ts'
+import { Flag, Name, PageQuery, pageOf, text } from '../../../server/schemas/common.ts'
+import { foldText } from '../../understand/index.ts'
 import { eraseDossier } from '../erase.ts'
 import { TYPE_KIND } from '../names.ts'
 import { keyOf, lockDossier, note, readDossier, unknownIn, unlessErased } from '../rows.ts'
@@ -30,6 +31,7 @@ export const ownRoutes: Route[] = [
     description: '`verdict=review&decision=none` gives those that wait for a person.',
     roles: READERS,
     query: PageQuery.extend({
+      search: text(200).optional().meta({ description: 'Words of its name or id, in any order' }),
       type: Name.optional(),
       verdict: z.enum([...VERDICTS, 'none']).optional(),
       decision: z.enum([...CHOICES, 'none']).optional(),
@@ -80,8 +82,9 @@ export const ownRoutes: Route[] = [
       if (created) await note(database, dossier, { event: 'created', by: caller.name })
       if (dossier.version === 0) await refresh({ client, database }, dossier)
       if (name !== undefined) {
-        const rename = 'UPDATE certeza.dossiers SET name = $3 WHERE tenant = $1 AND id = $2'
-        await database.rows(rename, [...keyOf(key), name])
+        const rename =
+          'UPDATE certeza.dossiers SET name = $3, search = $4 WHERE tenant = $1 AND id = $2'
+        await database.rows(rename, [...keyOf(key), name, name && foldText(name)])
       }
       return showSummary(database, key)
     },

@@ -16,8 +16,7 @@ export const es: typeof en = {
     anyState: 'Todo estado',
     type: 'Filtrar por tipo',
     anyType: 'Todo tipo',
-    code: 'Código de un expediente',
-    open: 'Abrir',
+    search: 'Buscar por nombre o código',
   },
   empty: {
     title: 'Aún no hay expedientes',
