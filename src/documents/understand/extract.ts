@@ -6,7 +6,7 @@ import { choose } from './fields/choose.ts'
 import { scaled } from './fields/lean.ts'
 import { matchesNear, matchesOn } from './fields/patterns.ts'
 import { type Candidate, everyValue, type Sheet, sheetsOf } from './fields/sheet.ts'
-import { borneOut } from './fields/sums.ts'
+import { byTheirSums } from './fields/sums.ts'
 import { textValues } from './fields/texts.ts'
 import { typedValues } from './fields/typed.ts'
 import { keyOf } from './phrase-tree.ts'
@@ -72,5 +72,6 @@ export function extract(
   const amounts = Object.entries(readings).filter(([id]) =>
     fields.some((field) => field.id === id && field.type === 'money'),
   )
-  return { ...readings, ...Object.fromEntries(borneOut(amounts)) }
+  const scanned = sheets.some((sheet) => sheet.setting.scanned)
+  return { ...readings, ...Object.fromEntries(byTheirSums(amounts, scanned)) }
 }

@@ -27,6 +27,8 @@ interface Keyed extends Token {
 
 /** What OCR makes of a #, when it is not sure. */
 const NOT_QUITE_HASH = /^(?:4|44|h|ff|ft|tt|et)$/
+/** And of any sign for "number", when it is lost. */
+const NOT_QUITE_SIGN = /^(?!to)[Nnhft][a-z]?$/
 /** Cells that a phrase may wrap past. */
 const WRAP = 200
 
@@ -46,12 +48,19 @@ export function phraseFinder(phrases: string[]): (layout: Layout) => Hit[] {
       const shape = outlineOf(text)
       const confidence = cell.words[wordAt(cell.starts, start)]?.word.confidence ?? 1
       const hash =
-        confidence < 0.9 &&
-        NOT_QUITE_HASH.test(text) &&
-        /^(?:$|[.:](?!\d)| [A-Z]*-?\d{3})/.test(cell.text.slice(end, end + 12))
+        ((confidence < 0.5 && NOT_QUITE_SIGN.test(cell.text.slice(start, end))) ||
+          (confidence < 0.9 && NOT_QUITE_HASH.test(text))) &&
+        /^(?:$|[.:](?!\d)| [A-Z]*-?\d{3}| \d\d-)/.test(cell.text.slice(end, end + 12))
+      const blurred = confidence < 0.7 && !/^\.\p{L}/u.test(cell.text.slice(end, end + 2))
       // In a short word alone, one letter's difference is more likely another word.
       const slips = confidence < (shape.length > 4 || start > 0 ? 1 : 0.8)
-      return { text, start, end, outline: shape, mended: hash ? 'no' : slips ? mend(shape) : shape }
+      return {
+        text,
+        start,
+        end,
+        outline: shape,
+        mended: hash ? 'no' : slips ? mend(shape, blurred) : shape,
+      }
     })
 
   return (layout) => {

@@ -15,8 +15,11 @@ function shortened(word: string): string[] {
   return Array.from(word, (_, at) => word.slice(0, at) + word.slice(at + 1))
 }
 
-/** Gives the known word that an outline is one letter away from, or else that outline. */
-export function mender(words: Iterable<string>): (word: string) => string {
+/**
+ * Gives the known word that an outline is one letter away from, or else that outline. If it is
+ * `blurred`, even a short word may have lost or gained a letter.
+ */
+export function mender(words: Iterable<string>): (word: string, blurred?: boolean) => string {
   const known = new Set([...words, 'number', 'numero'].map(outline))
   const changed = new Map<string, string>()
   const dropped = new Map<string, string>()
@@ -36,9 +39,19 @@ export function mender(words: Iterable<string>): (word: string) => string {
       rests.slice(0, -1).find((rest) => rest.length >= SHORTEST && known.has(rest))
     )
   }
-  return remember((word) => {
+  const mend = remember((word: string) => {
     if (known.has(word) || word.length < SHORTEST || word.length > LONGEST) return word
     const mended = nearest(word)
     return mended ? wordsOf(mended).join('') : word
   }, 20_000)
+  const short = [...known].filter((word) => /^\D{3,5}$/.test(word))
+  const clipped = new Map(short.flatMap((word) => shortened(word).map((rest) => [rest, word])))
+  return (word, blurred) => {
+    const mended = mend(word)
+    if (!blurred || mended !== word || known.has(word) || word.length > SHORTEST) return mended
+    return (
+      clipped.get(word) ??
+      (word.length === SHORTEST && known.has(word.slice(1)) ? word.slice(1) : word)
+    )
+  }
 }

@@ -92,10 +92,11 @@ interface Section {
   count: Count | undefined
 }
 
-function goesOn({ count: before }: Section, { count }: Sheet): boolean {
+function goesOn({ count: before, type }: Section, { count, declared }: Sheet): boolean {
   if (!count) return false
-  // A first page often has no number.
-  if (!before) return count.page > 1
+  // A first page often has no number, but nor has a card that comes before a part of a bill.
+  if (!before) return count.page > 1 && (type === null || (declared ?? type) === type)
+  if (before.of !== undefined && count.page > before.of) return false
   return count.page > before.page && (!count.of || !before.of || count.of === before.of)
 }
 

@@ -88,6 +88,13 @@ describe('a pattern', () => {
     expect(by(text, 'AB-\\d+')).toBe('(conflicting)')
     expect(by('Order: AB-111', 'AB-\\d+', ['Policy'])).toBe('(ambiguous)')
   })
+
+  test('does not take a neighbouring label, or its value, unless it spells the word out', () => {
+    expect(by('Folio     Fecha\nABC       2027-03-01', '\\w+', ['Folio'])).toBe('ABC')
+    expect(by('Folio:    Ruta:\nABC       Norte', '\\w+', ['Folio'])).toBe('ABC')
+    expect(by('Folio:    Ruta: 12', '\\d+', ['Folio'])).toBe('(ambiguous)')
+    expect(by('Status    Paid', 'paid|due', ['Status'])).toBe('Paid')
+  })
 })
 
 test('a block’s other labels tell whether a value is beside its label or under it', () => {

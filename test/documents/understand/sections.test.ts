@@ -92,6 +92,17 @@ describe('sections', () => {
       [`${INVOICE}\nPage 1 of 2`, `${STATEMENT}\nPage 2 of 2`],
       [[1, 2]],
     ],
+    ['go on from a first page with no number', [INVOICE, 'Page 2'], [[1, 2]]],
+    [
+      'end where another type comes with a count of its own',
+      ['^Credencial para votar', `${STATEMENT}\nPágina 2 de 2`],
+      [[1], [2]],
+    ],
+    [
+      'end where the type changes after a finished count',
+      [`${INVOICE}\nPage 1 of 1`, `${STATEMENT}\nPage 2`],
+      [[1], [2]],
+    ],
     [
       'go on over the blank backs of a duplex scan',
       ['Page 1 of 2', '', 'Page 2 of 2', '', BODY],

@@ -1,4 +1,6 @@
-import type { Cell } from '../layout/types.ts'
+import { type Cell, overlap } from '../layout/types.ts'
+import { wordsIn } from './caption.ts'
+import { headsItems } from './items.ts'
 import { beside, isFiller } from './places.ts'
 import { type Candidate, candidate } from './sheet.ts'
 import { REACH, type Search, valuesOf } from './typed-cells.ts'
@@ -10,7 +12,10 @@ function following(first: Candidate, { hit, sheet, ...search }: Search): Candida
   const amounts: Candidate[] = []
   const add = (cell: Cell, from: number): boolean => {
     const text = cell.text.slice(from, from + REACH)
-    const found = valuesOf(text, { hit, sheet, ...search }).at(-1)
+    const all = valuesOf(text, { hit, sheet, ...search })
+    const found = all.at(-1)
+    // Words between two amounts are the label of the second.
+    if (wordsIn(text.slice(all[0]?.end, found?.start ?? 0), sheet).length > 0) return false
     if (
       !found?.formed ||
       (cell !== hit.last && /\p{L}/u.test(text.slice(0, found.start) + text.slice(found.end)))
@@ -60,5 +65,14 @@ export function alongRow(first: Candidate, inline: boolean, search: Search): Can
   const tax = taxOn(first, others, search)
   if (tax) return [{ ...tax, standing: Math.max(tax.standing, first.standing > 0 ? 0.88 : 0) }]
   if (inline) return [first]
+  // In a table's last row, its own amount is in the column that the same label heads.
+  const { hit, sheet } = search
+  const heads = (sheet.labels.byKey.get(hit.key) ?? []).filter(
+    ({ last }) => last.bottom < hit.last.top,
+  )
+  const own = [first, ...others].filter(({ excerpt }) =>
+    heads.some((head) => overlap(head.last, excerpt.area) > 0 && headsItems(head, sheet)),
+  )
+  if (own.length === 1) return own
   return /^\d+$/.test(first.excerpt.text) ? others : [first, ...others]
 }

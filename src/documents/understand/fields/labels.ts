@@ -4,6 +4,8 @@ import type { Hit } from '../phrases.ts'
 
 /** Of one label on one page. More would add only time. */
 const REPEATS = 12
+/** A figure, perhaps with its currency, or a divider. */
+const AFTER_VALUE = /\d\S*(?: (?:[A-Z]{3}|\p{Sc})[,;]?)?(?: [/-])? $|[|·•] $/u
 
 export interface Labels {
   byKey: Map<string, Hit[]>
@@ -87,7 +89,7 @@ function standsAlone({ first, last, start, end }: Hit): boolean {
   const rest = last.text.slice(end, end + 4)
   if (start === 0) return !/^ \p{L}|^[-/]?[\p{L}\d]/u.test(rest)
   const before = first.text.slice(Math.max(start - 40, 0), start)
-  const afterValue = /\d\S* $|[|·•] $/.test(before) && !/^[-/]/.test(rest)
+  const afterValue = AFTER_VALUE.test(before) && !/^[-/]/.test(rest)
   return afterValue || (/^\.? ?:/.test(rest) && before.includes(':'))
 }
 

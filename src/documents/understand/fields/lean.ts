@@ -2,6 +2,7 @@ import { after, aligned, nearby, sizeOf, stacked } from '../layout/neighbours.ts
 import { type Cell, levelness } from '../layout/types.ts'
 import type { Hit } from '../phrases.ts'
 import { captionness } from './caption.ts'
+import { isFigure } from './places.ts'
 import type { Candidate, Sheet } from './sheet.ts'
 
 /** Lines looked at, each way, for other labels of the same block. */
@@ -65,8 +66,13 @@ export function weighed(
   // A column of labels has no figures, and an address under a name has.
   const block = next && stacked(sheet, next, 1, 1)
   const listed = paired && !/\d/.test(`${next.text} ${block?.text}`)
-  const lean =
-    leanOf(hit, sheet) - (isOtherLabel(hit, sheet) ? 2 : 0) || (far ? (listed ? 0 : -1) : 1)
+  const figures = /\d/.test(right.excerpt.text)
+  const headed = paired && !figures && [next, block].some((cell) => cell && isFigure(cell, sheet))
+  const ofBlock = leanOf(hit, sheet) - (isOtherLabel(hit, sheet) ? 2 : 0)
+  const alone = headed ? -1 : far ? (listed ? 0 : -1) : 1
+  // An address under it, or a code just after it, says more than the labels around do.
+  const plain = far ? headed : figures && !/\d/.test(lower.excerpt.text)
+  const lean = plain ? alone : ofBlock || alone
   if (lean === 0) return [...beside, ...under]
   return lean > 0 ? [...beside, ...scaled(under, 0.75)] : [...scaled(beside, 0.75), ...under]
 }

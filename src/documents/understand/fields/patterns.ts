@@ -2,13 +2,14 @@ import type { RE2JS } from 're2js'
 import { LIMITS } from '../../model/limits.ts'
 import type { Field } from '../../model/pipeline.ts'
 import { compilePattern } from '../../model/values.ts'
-import { plain } from '../fold.ts'
+import { foldText, plain } from '../fold.ts'
 import { linesOf } from '../layout/lines.ts'
 import { excerpt, runOf, wordAt } from '../layout/runs.ts'
 import type { Cell, Run, Span } from '../layout/types.ts'
+import { keyOf } from '../phrase-tree.ts'
 import type { Hit } from '../phrases.ts'
 import { INVALID } from '../values/found.ts'
-import { fitOf, wordsBefore, wordsIn } from './caption.ts'
+import { captionness, fitOf, wordsBefore, wordsIn } from './caption.ts'
 import { weighed } from './lean.ts'
 import { beside, isFiller, under } from './places.ts'
 import { type Candidate, candidate, joined, type Sheet, valuesIn } from './sheet.ts'
@@ -124,10 +125,17 @@ export function matchesOn(
   return all
 }
 
-/** The words of a label's cell from the one at an offset. */
-function wordsFrom(cell: Cell, offset: number): Run {
+/** The words of a cell from the one at an offset, up to the next label. */
+function wordsFrom(cell: Cell, offset: number, until = cell.text.length): Run {
   const first = wordAt(cell.starts, offset)
-  return runOf(cell.words.slice(first, first + NEAR))
+  return runOf(cell.words.slice(first, Math.min(first + NEAR, wordAt(cell.starts, until - 1) + 1)))
+}
+
+/** A loose pattern matches the next label as well. One that spells the word out wants it. */
+function isCaption(run: Run, { start, end }: Span, pattern: RE2JS, sheet: Sheet): boolean {
+  const text = run.text.slice(start, end)
+  if (/\d/.test(text) || foldText(pattern.pattern()).includes(foldText(text))) return false
+  return /^[\p{L}.]* ?:/u.test(run.text.slice(end, end + 20)) || captionness(text, sheet) > 0.5
 }
 
 /** The first match after a label, or else under it. The pattern may take in the label too. */
@@ -150,22 +158,30 @@ export function matchesNear(
   if (words === 0) return []
   const first = (run: Run | undefined, nearness: number, from = 0): Candidate | undefined => {
     const [span] = run ? matchesIn(run, pattern, from) : []
+    if (!run || !span || isCaption(run, span, pattern, sheet)) return undefined
     // The pattern is evidence too, so an unknown word costs less.
-    return run && span && toCandidate(sheet, run, span, type, nearness * Math.max(words, 0.85))
+    return toCandidate(sheet, run, span, type, nearness * Math.max(words, 0.85))
   }
-  const own = wordsFrom(last, end - 1)
-  const next = beside(hit, sheet).find((cell) => !isFiller(cell, sheet))
+  const until = sheet.labels.next(last, end)
+  const own = wordsFrom(last, end - 1, until)
+  const free = (cell: Cell | undefined): Run | undefined =>
+    cell && !sheet.labels.has(cell) && !/^[^\d:]{2,40}:(?: |$)/.test(cell.text)
+      ? wordsFrom(cell, 0, sheet.labels.next(cell, 0))
+      : undefined
+  const next =
+    until < last.text.length
+      ? undefined
+      : free(beside(hit, sheet).find((cell) => !isFiller(cell, sheet)))
   const lower = under(hit, sheet)
   const within =
     first(own, 1, end - (last.starts[wordAt(last.starts, end - 1)] ?? 0)) ??
     first(runOf(own.words.slice(1)), 1)
   if (within) return [within]
-  const right = first(next && wordsFrom(next, 0), 0.98)
-  const below = first(lower && wordsFrom(lower.cell, 0), lower?.fit ?? 0)
+  const right = first(next, 0.98)
+  const below = first(free(lower?.cell), lower?.fit ?? 0)
   if (right || below) return weighed(hit, sheet, right ? [right] : [], below ? [below] : [])
-  const line = first(
-    joined([wordsFrom(last, hit.first === last ? start : 0), ...(next ? [next] : [])]),
-    0.95,
-  )
-  return line ? [line] : []
+  const label = wordsFrom(last, hit.first === last ? start : 0, until)
+  const line = first(joined([label, ...(next ? [next] : [])]), 0.95)
+  // The label alone is not its own value.
+  return line && keyOf(line.excerpt.text) !== hit.key ? [line] : []
 }

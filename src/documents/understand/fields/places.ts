@@ -3,15 +3,30 @@ import { excerpt } from '../layout/runs.ts'
 import { type Area, around, type Cell, levelness, overlap } from '../layout/types.ts'
 import type { Hit } from '../phrases.ts'
 import { wordsOf } from '../tokens.ts'
-import { legible, wordsIn } from './caption.ts'
+import { RATE } from '../values/numbers.ts'
+import { captionness, legible, wordsIn } from './caption.ts'
 import type { Sheet } from './sheet.ts'
-import { AGREEING, ITEM_WORDS, SMALL_WORDS } from './vocabulary.ts'
+import { AGREEING, SMALL_WORDS } from './vocabulary.ts'
 
 /** It holds no more than a colon, a currency, a rate or noise. */
 export function isFiller(cell: Cell, sheet: Sheet): boolean {
   if (cell.text.length > 200) return false
-  const text = legible(cell, 0, cell.text.length).replace(/\d[\d.,]{0,6} ?%/g, '')
+  const text = legible(cell, 0, cell.text.length).replace(RATE, '')
   return !/\d/.test(text) && wordsIn(text, sheet).length === 0
+}
+
+export function isLabel(cell: Cell, sheet: Sheet): boolean {
+  return sheet.labels.has(cell) || captionness(cell.text, sheet) >= 0.6
+}
+
+/** It has a label before it on its line. */
+export function isClaimed(cell: Cell, sheet: Sheet): boolean {
+  const before = rowOf(sheet, cell).findLast((other) => other.left < cell.left)
+  return before !== undefined && isLabel(before, sheet)
+}
+
+export function isFigure(cell: Cell, sheet: Sheet): boolean {
+  return /\d/.test(cell.text) && !isLabel(cell, sheet)
 }
 
 /** The cells after a label on its line. One of two lines may have its value by either, or between. */
@@ -47,15 +62,17 @@ export function under(hit: Hit, sheet: Sheet): Under | undefined {
   return { cell, fit: (lined ? 0.97 : 0.9) - (gap(last, cell) > size * 2.2 ? 0.08 : 0) }
 }
 
+function addsNothing(word: string): boolean {
+  return [SMALL_WORDS, AGREEING.date, AGREEING.money, AGREEING.text].some((list) => list.has(word))
+}
+
 /** It is a remark under a heading, or the second line of one that says the same: "Fecha de emisión". */
 function endsHeading(cell: Cell, heading: Cell): boolean {
   if (/^\(\D*\)$/.test(cell.text)) return true
   const words = wordsOf(cell.text.slice(0, 40))
-  const agrees = (word: string): boolean =>
-    SMALL_WORDS.has(word) || AGREEING.date.has(word) || AGREEING.money.has(word)
   const opens =
     /^\p{Ll}/u.test(cell.text) || SMALL_WORDS.has(wordsOf(heading.text.slice(-12)).at(-1) ?? '')
-  return opens && words.every(agrees) && !words.includes('due')
+  return opens && words.every(addsNothing) && !words.includes('due')
 }
 
 /** A heading at the left of a wide column may have its value at the right, and under no heading. */
@@ -75,16 +92,8 @@ function inColumn(heading: Cell, sheet: Sheet): Cell | undefined {
 
 /** The cell under a label also runs under other headings, as close columns do. */
 export function isShared({ last, start }: Hit, cell: Cell, sheet: Sheet): boolean {
-  const translates = /\/ ?$/.test(last.text.slice(Math.max(start - 2, 0), start))
-  return (start > 0 && !translates) || rowOf(sheet, last).some((other) => overlap(other, cell) > 0)
-}
-
-/** It is among the headings of a table of line items. */
-export function headsItems({ last }: Hit, sheet: Sheet): boolean {
-  return [last, ...rowOf(sheet, last, 0)].some(
-    (cell) =>
-      cell.words.length <= 8 &&
-      !/\d/.test(cell.text) &&
-      wordsIn(cell.text, sheet).some((word) => ITEM_WORDS.has(word)),
-  )
+  const before = last.text.slice(Math.max(start - 40, 0), start)
+  // Its translation, or more of the same label, as in "Cuota IVA".
+  const own = /\/ ?$/.test(before) || wordsOf(before).every(addsNothing)
+  return !own || rowOf(sheet, last).some((other) => overlap(other, cell) > 0)
 }

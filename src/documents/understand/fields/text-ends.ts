@@ -18,17 +18,25 @@ function isOfLabel(word = ''): boolean {
 }
 
 /** Up to a divider, or to the label of something else. */
-export function untilNext(text: string): string {
+export function untilNext(text: string, address: boolean): string {
   const [whole = ''] = text.split(/ [|·•] /, 1)
-  const next = [...whole.matchAll(/(?<=\d\p{Lu}?)(?:[,;]| [-/]) (\p{L}+)/gu)].find(
-    ([, word = '']) => CAPTION_WORDS.has(word.toLowerCase()),
-  )
+  const next = [...whole.matchAll(/(?:[,;]| [-/]) (?=\p{L})/gu)].find(({ index }) => {
+    const [before, rest] = [
+      whole.slice(Math.max(index - 2, 0), index),
+      whole.slice(index, index + 50),
+    ]
+    const [word = ''] = wordsOf(rest)
+    if (!CAPTION_WORDS.has(word) || (address && word === 'no')) return false
+    return /\d\p{Lu}?$/u.test(before) || (!address && /\d/.test(rest))
+  })
   const own = whole.slice(0, next?.index)
   const colon = own.search(/(?<=\p{L}\.?) ?:(?!\d\d|\/\/)/u)
   const words = colon < 0 ? [] : [...own.slice(0, colon).matchAll(/\S+/g)]
   let first = words.length - 1
   while (first > 1 && isOfLabel(words[first - 1]?.[0])) first--
-  return own.slice(0, words[first]?.index).replace(/(?<![ ,;|·•-])[ ,;|·•-]+$/, '')
+  const value = own.slice(0, words[first]?.index).replace(/(?<![ ,;|·•/-])[ ,;|·•/-]+$/, '')
+  // A bracket that it did not open is around its label too.
+  return /^[^()]{2,}(?=\))/.exec(value)?.[0] ?? value
 }
 
 /** The code that a text starts with, as "FV 2027/17". */

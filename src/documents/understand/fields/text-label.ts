@@ -3,7 +3,14 @@ import type { Hit } from '../phrases.ts'
 import { tokensOf, wordsOf } from '../tokens.ts'
 import { afterLabel, fitOf, wordsBefore, wordsIn } from './caption.ts'
 import type { Sheet } from './sheet.ts'
-import { ADDRESS_WORDS, CAPTION_WORDS, CODE_WORDS, NAME_WORDS, SMALL_WORDS } from './vocabulary.ts'
+import {
+  ADDRESS_WORDS,
+  AGREEING,
+  CAPTION_WORDS,
+  CODE_WORDS,
+  NAME_WORDS,
+  SMALL_WORDS,
+} from './vocabulary.ts'
 
 /** A text has no shape to tell where its label ends, so the label is read with more care. */
 export interface TextLabel {
@@ -47,11 +54,11 @@ export function textLabel(hit: Hit, sheet: Sheet): TextLabel {
   const toColon = /^[^\d:]{0,40}:/.exec(text)?.[0].length
   const length = toColon ?? lengthOfCaption(text)
   const extra = [
-    ...wordsBefore(hit, sheet),
+    ...(first.text[start - 1] === '(' ? [] : wordsBefore(hit, sheet)),
     ...wordsIn(text.slice(0, length).replace(/\([^()]*\)/g, ''), sheet),
   ]
   const agrees = (word: string): boolean =>
-    kind === 'code' ? /^(?:no|invoice|factura)$/.test(word) : NAME_WORDS.has(word)
+    kind === 'code' ? /^(?:no|invoice|factura)$/.test(word) : AGREEING.text.has(word)
   const taxInvoice = /tax invoice/i.test(last.text.slice(0, end))
   const telling = extra.filter((word) => !agrees(word) && !(taxInvoice && word === 'tax'))
   const fit = telling.some((word) => CAPTION_WORDS.has(word)) ? 0 : fitOf(telling, 'text')

@@ -1,12 +1,14 @@
 import { LIMITS } from '../../model/limits.ts'
-import { after, rowOf, sizeOf, wrapped } from '../layout/neighbours.ts'
+import { after, sizeOf, wrapped } from '../layout/neighbours.ts'
 import { excerpt } from '../layout/runs.ts'
 import type { Cell, Run, Span } from '../layout/types.ts'
 import type { Hit } from '../phrases.ts'
 import { findValues } from '../values/find.ts'
 import { captionness } from './caption.ts'
+import { headsItems } from './items.ts'
 import { scaled, weighed } from './lean.ts'
-import { areaOf, beside, headsItems, isFiller, isShared, under } from './places.ts'
+import { over } from './over.ts'
+import { areaOf, beside, isClaimed, isFiller, isLabel, isShared, under } from './places.ts'
 import { type Candidate, joined, type Sheet } from './sheet.ts'
 import { codeIn, leadOf, untilNext } from './text-ends.ts'
 import { type TextLabel, textLabel } from './text-label.ts'
@@ -36,7 +38,7 @@ function codeOf(text: string, sheet: Sheet): string | undefined {
 function valueAt(run: Run, span: Span, label: TextLabel, sheet: Sheet): Candidate[] {
   const whole = run.text.slice(span.start, Math.min(span.end, span.start + LIMITS.value))
   const lead = leadOf(whole)
-  const text = untilNext(whole.slice(lead))
+  const text = untilNext(whole.slice(lead), label.kind === 'address')
   if (!/[\p{L}\d]/u.test(text)) return []
   const inline = span.start > 0
   // After a label's colon, words that labels also use are still its value.
@@ -56,10 +58,7 @@ function valueAt(run: Run, span: Span, label: TextLabel, sheet: Sheet): Candidat
 
 /** It has no label of its own, in it or before it. */
 function isUnlabelled(line: Cell, sheet: Sheet): boolean {
-  const isLabel = (cell: Cell): boolean =>
-    sheet.labels.has(cell) || captionness(cell.text, sheet) >= 0.6
-  const before = rowOf(sheet, line).findLast((other) => other.left < line.left)
-  return !isLabel(line) && !line.text.includes(':') && !(before && isLabel(before))
+  return !isLabel(line, sheet) && !line.text.includes(':') && !isClaimed(line, sheet)
 }
 
 /** An address goes on over the lines that follow it closely, as does a name with a word or two on each. */
@@ -90,7 +89,7 @@ function inCell(cell: Cell, start: number, label: TextLabel, sheet: Sheet): Cand
 }
 
 function below(hit: Hit, label: TextLabel, sheet: Sheet): Candidate[] {
-  const place = under(hit, sheet)
+  const place = over(hit, sheet, label.kind === 'code') ?? under(hit, sheet)
   if (!place) return []
   const { cell } = place
   const fit = place.fit * (headsItems(hit, sheet) ? 0.7 : 1)

@@ -2,10 +2,12 @@ import { rowOf, sizeOf, stacked, wrapped } from '../layout/neighbours.ts'
 import { type Cell, overlap, type Run } from '../layout/types.ts'
 import type { Hit } from '../phrases.ts'
 import { isId, type ValueType } from '../values/find.ts'
-import type { Found, Setting } from '../values/found.ts'
+import { type Found, possibleValues, type Setting } from '../values/found.ts'
 import { captionness, wordsIn } from './caption.ts'
+import { footOf, headsItems } from './items.ts'
 import { scaled } from './lean.ts'
-import { areaOf, beside, headsItems, isFiller, isShared, under } from './places.ts'
+import { over } from './over.ts'
+import { areaOf, beside, isClaimed, isFiller, isShared, under } from './places.ts'
 import { type Candidate, candidate, joined, type Sheet, valuesIn } from './sheet.ts'
 
 /** Characters read after a label. */
@@ -28,7 +30,7 @@ export function valuesOf(text: string, { type, setting }: Search): Found[] {
 }
 
 /** How surely it is a whole value, from what touches or follows it. */
-export function wholeness(text: string, { start, end }: Found, { sheet, type }: Search): number {
+function wholeness(text: string, { start, end }: Found, { sheet, type }: Search): number {
   if (type !== 'money' && type !== 'number') return 1
   const [before, rest] = [text.slice(Math.max(start - 2, 0), start), text.slice(end, end + 40)]
   // A unit may touch a number. "CR" after an amount may make it a credit.
@@ -36,6 +38,12 @@ export function wholeness(text: string, { start, end }: Found, { sheet, type }: 
   if (touched.test(rest) || /\p{L}-?$/u.test(before)) return 0.7
   const count = /^\d+$/.test(text.slice(start, end)) && wordsIn(rest, sheet).length > 0
   return type === 'money' && count ? 0.6 : 1
+}
+
+/** One that may not be whole has `options`, so that no sum bears it out. */
+export function whole(text: string, found: Found, search: Search): [Found, fit: number] {
+  const fit = wholeness(text, found, search)
+  return [fit < 1 ? { options: possibleValues(found), ...found } : found, fit]
 }
 
 /** How surely a value is the label's, with this text before it. */
@@ -52,9 +60,8 @@ function opening(run: Run, search: Search): Candidate[] {
   if (!found) return []
   const noise = (run.words[0]?.word.confidence ?? 1) < 0.5
   const fit = noise ? 1 : leadFit(run.text.slice(0, found.start), search)
-  return fit === 0
-    ? []
-    : [candidate(search.sheet, run, found, fit * wholeness(run.text, found, search))]
+  const [value, entire] = whole(run.text, found, search)
+  return fit === 0 ? [] : [candidate(search.sheet, run, value, fit * entire)]
 }
 
 /** The first that says something, with a currency that stands apart before or after it. */
@@ -83,7 +90,9 @@ function headingFit(cell: Cell, search: Search): number {
   const { hit, sheet, type } = search
   if (headsItems(hit, sheet)) return 0.5
   const next = stacked(sheet, cell, 1, 2.5)
-  if (next && !sheet.labels.has(next) && opening(next, search).length > 0) return 0.7
+  const repeats =
+    next && !sheet.labels.has(next) && !isClaimed(next, sheet) && opening(next, search)[0]
+  if (repeats && repeats.standing > 0.6) return 0.7
   if (type !== 'money') return 1
   // In any language, a line item starts with words, under headings that are no field's.
   const headings = rowOf(sheet, hit.last)
@@ -95,7 +104,11 @@ function headingFit(cell: Cell, search: Search): number {
 
 export function valuesUnder(search: Search): Candidate[] {
   const { hit, sheet, type } = search
-  const place = under(hit, sheet)
+  // Under "VAT %" is a rate.
+  if (type === 'money' && /^\D*%\D*$/.test(hit.last.text)) return []
+  const foot = type === 'money' && headsItems(hit, sheet) && footOf(hit, sheet)
+  if (foot) return scaled(opening(foot, search), 0.88)
+  const place = over(hit, sheet) ?? under(hit, sheet)
   if (!place) return []
   const { cell } = place
   const size = sizeOf(sheet, cell)

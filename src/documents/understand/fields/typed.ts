@@ -1,6 +1,7 @@
 import type { Hit } from '../phrases.ts'
 import { currencyIn } from '../values/currencies.ts'
 import type { ValueType } from '../values/find.ts'
+import { RATE } from '../values/numbers.ts'
 import { alongRow } from './amount-row.ts'
 import { afterLabel, fitOf, wordsBefore, wordsIn, wordsUnder } from './caption.ts'
 import { scaled, weighed } from './lean.ts'
@@ -12,13 +13,17 @@ import {
   valuesBeside,
   valuesOf,
   valuesUnder,
-  wholeness,
+  whole,
 } from './typed-cells.ts'
 
 const REMARK = /\([^()]*\)/g
+/** It makes a total another amount, but only says what a subtotal is. */
+const UNTAXED =
+  /\b(?:excl?|excluding|before|without|sin|antes de)\.? (?:vat|tax(?:es)?|gst|iva|impuestos)/i
 
 /** How surely the label means its field, given the text after it and any other words of its own. */
-function labelFit(text: string, others: string[], { sheet, type }: Search): number {
+function labelFit(rest: string, others: string[], { hit, sheet, type }: Search): number {
+  const text = hit.key === 'subtotal' ? rest.replace(UNTAXED, '') : rest
   const remarks = (text.match(REMARK) ?? []).filter((remark) => !/\d/.test(remark))
   const differs = fitOf(wordsIn(remarks.join(' '), sheet), type) === 0
   return (
@@ -36,16 +41,18 @@ function inline(rest: string, before: string[], search: Search): Candidate[] {
   const prose =
     start > 0 &&
     last.words.length > 6 &&
+    !/\d[,;] $/.test(first.text.slice(Math.max(start - 3, 0), start)) &&
     /\p{Ll}/u.test(first.text[start] ?? '') &&
     !rest.slice(0, found.start).includes(':')
+  const [value, entire] = whole(rest, found, search)
   const standing =
     labelFit(label, before, search) *
     (leadFit(lead, search) || 0.5) *
-    wholeness(rest, found, search) *
+    entire *
     (prose ? 0.7 : 1) *
     (found.rate ? 0.85 : 1)
   return [
-    candidate(sheet, last, { ...found, start: found.start + end, end: found.end + end }, standing),
+    candidate(sheet, last, { ...value, start: found.start + end, end: found.end + end }, standing),
   ]
 }
 
@@ -76,6 +83,6 @@ export function typedValues(hit: Hit, sheet: Sheet, type: ValueType): Candidate[
       ? []
       : valuesBeside(search).flatMap((one) => alongRow(one, false, search))
   const secondLine = beside.length > 0 ? fitOf(wordsUnder(hit, sheet), type) : 1
-  const under = /\d/.test(own.replace(/\d[\d.,]{0,6} ?%/g, '')) ? [] : valuesUnder(search)
+  const under = /\d/.test(own.replace(RATE, '')) ? [] : valuesUnder(search)
   return [...within, ...scaled(weighed(hit, sheet, scaled(beside, secondLine), under), fit)]
 }

@@ -4,14 +4,15 @@ function words(list: string): Set<string> {
 
 /** They change no label's meaning. */
 export const SMALL_WORDS = words(
-  `a al the of in on at is to for de del el la los las en es y and su your`,
+  `a al the of in on at is to for by de del el la los las en es y and su your`,
 )
 
 /** Beside a label of this type they say the same thing at more length: "Total a pagar". */
 export const AGREEING = {
   money: words(`grand gran general amount importe monto due payable pay pagar invoice factura final
-    comprobante valor value trasladado trasladados`),
+    comprobante valor value trasladado trasladados total cuota plus`),
   date: words(`invoice factura issue issued emision expedicion document documento hora time`),
+  text: words(`name names nombre nombres datos details`),
   other: words(`interbancaria clave cuenta`),
 }
 
@@ -42,9 +43,14 @@ export const CAPTION_WORDS = new Set([
 ])
 
 /** They head the columns of a table of line items. */
-export const ITEM_WORDS =
-  words(`description descripcion concepto item items articulo producto product
-  qty quantity cantidad cant price precio unit unitario rate hours horas sku detalle`)
+export const ITEM_WORDS = words(
+  `description descripcion concepto producto product price precio unitario sku detalle`,
+)
+
+/** So do these, but a row of totals may have them too: "Total items", "Tax rate". */
+export const COUNT_WORDS = words(
+  `item items articulo qty quantity cantidad cant unit rate hours horas`,
+)
 
 /** A label with one of these is that of a code, which has a digit and no sentence. */
 export const CODE_WORDS = words(`no folio id ref reference referencia code codigo invoice factura`)

@@ -115,7 +115,11 @@ function continues(cell: Growing, word: Placed): boolean {
   // OCR's boxes are those of the ink, so they are lower, and leave more room after a full stop.
   const inked = word.word.confidence < 1
   const letters = inked && /[.,:]$/.test(cell.words.at(-1)?.text ?? '') ? WIDEST_SPACE : 1.6
-  const space = Math.max(height * (inked ? 1.1 : 0.85), Math.min(letter, height) * letters)
+  // The widths that a file gives leave out the vowel signs of Indic scripts.
+  const signed = /\p{M}/u.test(cell.words.at(-1)?.text ?? '') && /^[\d,]/.test(word.text)
+  const space = signed
+    ? height * WIDEST_SPACE
+    : Math.max(height * (inked ? 1.1 : 0.85), Math.min(letter, height) * letters)
   return word.left - cell.right <= space && levelness(cell, word) > 0.5
 }
 

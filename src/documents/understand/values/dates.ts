@@ -9,6 +9,8 @@ import { habitsOf, monthsOf, nameKey, weekdayBefore } from './spellings.ts'
 const NUMBERS = /(?<!\d[./-]?)(\d{1,4}) ?([./-]) ?(\d\d?) ?([./-]) ?(\d{1,4})(?!\d|[./]\d)/g
 /** As on a passport, and as a computer writes it. */
 const SPACED = /(?<!\d ?)(\d\d)( )(\d\d)( )((?:19|20)\d\d)(?![.,]?\d)/g
+/** OCR lost its second slash. 03/2027 is a month. */
+const SLASHLESS = /(?<![\w./-])(\d\d?)(\/)([0-3]\d)(?<!19|20)()((?:20)?\d\d)(?![./-]?\w)/g
 const PACKED = /(?<![\w.,/-])((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)(?![.,/-]?\w)/g
 const EASTERN =
   /(?<!\d)(?<year>\d{4}) ?(?:年|\u1102\u1167\u11ab) ?(?<month>\d\d?) ?(?:月|\u110b\u116f\u11af) ?(?<day>\d\d?)(?!\d) ?(?:日|\u110b\u1175\u11af)?/gu
@@ -68,6 +70,10 @@ function* everyDate(
   }
   for (const pattern of [NUMBERS, SPACED]) {
     for (const match of text.matchAll(pattern)) yield [match, ofNumbers(match.slice(1), setting)]
+  }
+  for (const match of setting.scanned ? text.matchAll(SLASHLESS) : []) {
+    const meaning = ofNumbers(match.slice(1).with(3, '/'), setting)
+    if (meaning?.value) yield [match, { ...meaning, confidence: meaning.confidence * 0.9 }]
   }
   for (const match of text.matchAll(PACKED)) {
     const [, year = '', month, day] = match

@@ -12,7 +12,7 @@ export interface Found extends Span {
   checked?: boolean
   /** It has a strict form, as a date has, which most slips of OCR would break. */
   formed?: boolean
-  /** It is followed by %. */
+  /** It has a % sign. */
   rate?: boolean
 }
 

@@ -7,6 +7,8 @@ import { type Found, INVALID, type Meaning, oneOf, type Setting } from './found.
 const NUMERAL =
   /(?:\d{1,3}(?: \d{3}(?!\d))+|\d+|(?<![\p{L}\d.,])(?=[.,]\d))(?:(?:[.,'٫٬،⹁]|\$(?=\d{2,3}(?![.,]?\d))|[.,] (?=\d{3}[.,]\d|\d\d(?![\d.,%]| ?[\p{Ll}%]))| [.,](?=\d\d))\d+)*/gu
 const LONGEST = 40
+/** Turkish and Basque put the sign first. */
+export const RATE = /\d[\d.,]{0,6} ?%|%\d[\d.,]{0,6}/g
 
 const separatorsOf = remember((locale: string) => {
   const of = (options: Intl.NumberFormatOptions, type: string): string => {
@@ -66,7 +68,9 @@ export function findNumerals(text: string, { locale }: Setting): Found[] {
     if (end === start || /\d[-/:]$/.test(before) || /^[-/:]\d/.test(after)) continue
     const meaning = meaningOf(match[0], locale)
     if (/[.,] | [.,]/.test(match[0])) meaning.confidence *= 0.88
-    found.push({ ...meaning, start, end, ...(/^ ?[%٪]/.test(after) && { rate: true }) })
+    const rate =
+      /^ ?[%٪]/.test(after) || /(?<!\d ?)%$/.test(text.slice(Math.max(start - 3, 0), start))
+    found.push({ ...meaning, start, end, ...(rate && { rate }) })
   }
   return found
 }
