@@ -66,7 +66,8 @@ export const SEEDS = {
       })
     ).id,
   '/subscriptions/{id}/deliveries/{webhookId}': async ({ api, receiver }) => {
-    await api.ok('PUT', '/subscriptions/sample', { url: receiver, events: ['task.opened'] })
+    // An event that no later seed raises, or its delivery would go on changing.
+    await api.ok('PUT', '/subscriptions/sample', { url: receiver, events: ['dossier.verdict'] })
     const { webhookId } = await api.ok('POST', '/subscriptions/sample/test')
     await expect
       .poll(async () => (await api.ok('GET', '/subscriptions/sample/deliveries')).items)
