@@ -11,15 +11,16 @@ const IMPORTS = 15
 
 export default async function measure(database, { slots }) {
   return {
-    importMs: importTimes(['pg', 'certeza']),
+    importMs: importTimes({ pg: 'pg', certeza: 'certeza', engine: './dist/engine/engine.js' }),
     idleQueries: await idleQueries(database),
     workerBytes: await busyWorkerBytes(database, slots),
   }
 }
 
-function importTimes(names) {
+function importTimes(modules) {
+  const names = Object.keys(modules)
   const time = (name) => {
-    const program = `const at = performance.now(); await import('${name}'); console.log(performance.now() - at)`
+    const program = `const at = performance.now(); await import('${modules[name]}'); console.log(performance.now() - at)`
     const cwd = new URL('../..', import.meta.url)
     return Number(execFileSync(process.execPath, ['--input-type=module', '-e', program], { cwd }))
   }

@@ -15,4 +15,5 @@ export default async function footprint() {
     ratio < 2,
     'under 2',
   )
+  console.log(`  With what createEngine loads, ${(importMs.engine / importMs.pg).toFixed(2)} times`)
 }
