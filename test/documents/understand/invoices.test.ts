@@ -53,6 +53,12 @@ test.each([
   ['a tax id in brackets', 'Hotel Sol (Tax ID: B123)', { taxId: 'B123' }],
 ])('a text invoice gives %s', (_name, text, expected) => check(page(text), expected))
 
+test('a scan’s lines are as close as a text’s, though its boxes hold only the ink', () => {
+  const drawn = page('A-17           2027-03-01\nInvoice No.    Date', { confidence: 0.95 })
+  for (const { box } of drawn.words) box.splice(3, 1, 0.007)
+  check(drawn, { number: 'A-17', date: DATES.date })
+})
+
 // biome-ignore format: one case a line
 test.each([
   ['a number after a garbled sign', 'Invoice ns    26-5437', ['ns'], { number: '26-5437' }],
@@ -61,6 +67,7 @@ test.each([
   ['a date that lost a slash', 'Date    01/0327', [], { date: DATES.date }],
   ['no date from a month', 'Date    03/2027', [], { date: undefined }],
   ['a doubt if only a first digit spoils the sum', 'Subtotal   4,301.44\nTax          903.30\nTotal      6,204.74', [], { tax: '903.30', total: '(unclear)' }],
+  ['a doubt if a currency is garbled', 'Total    6,889.81 KE', [], { total: '(ambiguous)' }],
   ['no doubt if a charge spoils it', 'Subtotal   4,301.44\nTax          903.30\nTotal      5,214.74', [], { total: '5214.74' }],
 ])('a scanned invoice gives %s', (_name, text, blurred: string[], expected) => {
   const drawn = page(text, { confidence: 0.95 })

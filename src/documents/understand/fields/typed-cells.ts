@@ -30,12 +30,15 @@ export function valuesOf(text: string, { type, setting }: Search): Found[] {
 }
 
 /** How surely it is a whole value, from what touches or follows it. */
-function wholeness(text: string, { start, end }: Found, { sheet, type }: Search): number {
+function wholeness(text: string, { start, end, currency }: Found, { sheet, type }: Search): number {
   if (type !== 'money' && type !== 'number') return 1
   const [before, rest] = [text.slice(Math.max(start - 2, 0), start), text.slice(end, end + 40)]
   // A unit may touch a number. "CR" after an amount may make it a credit.
   const touched = type === 'money' ? /^\p{L}|^[.,]? \d|^ CR\b/u : /^[.,]? \d/
   if (touched.test(rest) || /\p{L}-?$/u.test(before)) return 0.7
+  // OCR lacks the letters of some currencies, as Kč.
+  if (type === 'money' && sheet.setting.scanned && !currency && /^ \p{L}{2}$/u.test(rest))
+    return 0.7
   const count = /^\d+$/.test(text.slice(start, end)) && wordsIn(rest, sheet).length > 0
   return type === 'money' && count ? 0.6 : 1
 }

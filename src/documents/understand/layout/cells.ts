@@ -20,6 +20,8 @@ const LEADER = /^[._·]{3,}$/
 const OPEN = 4
 /** In letters. */
 const WIDEST_SPACE = 2.2
+/** OCR's boxes are lower than a text layer's, so the same lines seem further apart. */
+const EM_PER_INK = 1.5
 
 interface Growing extends Area {
   words: Placed[]
@@ -42,7 +44,8 @@ export function layOut(page: PageText): Layout {
   const cells = gather(words, size)
     .sort((a, b) => middleOf(a) - middleOf(b))
     .map(toCell)
-  return { cells, size }
+  const inked = words.some(({ word }) => word.confidence < 1)
+  return { cells, size, em: inked ? size * EM_PER_INK : size }
 }
 
 /** OCR reads a piece of a table's rule as a long dash, which is no minus. */

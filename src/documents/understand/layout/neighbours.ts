@@ -23,7 +23,7 @@ export function nearby(layout: Layout, cell: Cell, way: 1 | -1, distance: number
 }
 
 export function sizeOf(layout: Layout, cell: Area): number {
-  return Math.max(layout.size, heightOf(cell))
+  return Math.max(layout.em, heightOf(cell))
 }
 
 /** The others on its line, from left to right. `level` is how much height they must share. */

@@ -39,6 +39,8 @@ export interface Layout {
   cells: Cell[]
   /** The height of ordinary text. */
   size: number
+  /** The size of its type, by which distances are judged. */
+  em: number
 }
 
 /** A part of a run's text. */
