@@ -34,8 +34,20 @@ describe('The package', () => {
     return (await node(['load.js'], project.folder)).stdout
   }
 
+  it('loads neither pg nor the engine until one is created', async () => {
+    const loaded = await loadedBy(`await import('certeza')`)
+    expect(loaded).toContain('engine/create.js')
+    expect(loaded).not.toMatch(
+      /node_modules\/pg|engine\/(engine|core)\.js|engine\/(queue|worker)\//,
+    )
+  })
+
   it('loads no embedded database, HTTP client, S3 signer, mailer or cron parser until one is used', async () => {
-    const loaded = await loadedBy(`await import('certeza'); await import('certeza/connectors')`)
+    // createEngine loads the engine before it refuses its options.
+    const loaded = await loadedBy(
+      `await (await import('certeza')).createEngine({ unknown: 1 }).catch(() => {})
+       await import('certeza/connectors')`,
+    )
     expect(loaded).toContain('engine/engine.js')
     expect(loaded).not.toMatch(
       /pglite|embedded|undici|aws4fetch|nodemailer|croner|commander|opentelemetry|hono|prom-client|pino/,

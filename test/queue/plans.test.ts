@@ -95,6 +95,7 @@ onPostgres('The hot statements', () => {
       startRuns,
       times(BATCH, (n) => ({ ...run, tenant: `ours${n}`, id: randomUUID(), key: randomUUID() })),
     )
+    cost.claim_past_the_last_tenant = await pages(claimJobs, { ...claim, cursor: 'z' })
     const { jobs } = await step(claimJobs, { ...claim, cursor: 'our' })
     expect(jobs).toHaveLength(BATCH)
     const each = (item) =>
@@ -201,6 +202,32 @@ onPostgres('The hot statements', () => {
     await ours.query('DELETE FROM certeza.queue')
     await life(ours)
     expectFlat(small, await life(ours))
+  })
+
+  it('claim in turns from the cursor, past held rows, and lock only what they take from one lane', async () => {
+    const ours = await connect()
+    const elsewhere = await session(ours.url)
+    const run = { workflow: 'flow', version: 1, lane: LANE, input: '-1', priority: 0 }
+    await ours.call(
+      startRuns,
+      [...'aaaabcccdddd'].map((tenant) => ({ ...run, tenant, id: randomUUID() })),
+    )
+    const served = async (cursor, wanted) => {
+      await ours.query('BEGIN')
+      const answer = await ours.call(claimJobs, { ...claim, cursor, wanted })
+      const free = await elsewhere('SELECT FROM certeza.queue FOR UPDATE SKIP LOCKED')
+      await ours.query('ROLLBACK')
+      const tenants = answer.jobs.map(({ tenant }) => tenant).toSorted()
+      return [tenants.join(''), answer.cursor, free.length]
+    }
+    expect(await served('b', 3)).toEqual(['acd', 'a', 9])
+    expect(await served('d', 2)).toEqual(['ab', 'b', 10])
+    expect(await served('a', 6)).toEqual(['abccdd', 'd', 6])
+    expect(await served('', 99)).toEqual(['aaaabcccdddd', 'd', 0])
+    const holder = await session(ours.url)
+    await holder(`BEGIN; SELECT FROM certeza.queue WHERE tenant IN ('a', 'b') FOR UPDATE`)
+    expect(await served('', 2)).toEqual(['cd', 'd', 5])
+    expect(await served('', 99)).toEqual(['cccdddd', 'd', 0])
   })
 
   it('claim without reading the dead rows that a long transaction elsewhere keeps', async () => {
