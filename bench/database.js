@@ -1,10 +1,12 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdtempSync, rmSync } from 'node:fs'
+import { mkdtempSync, rmSync, statfsSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import pg from 'pg'
+
+const TMPFS = 0x01021994
 
 export async function query(url, text) {
   const client = new pg.Client(url)
@@ -18,6 +20,12 @@ export async function query(url, text) {
 
 /** The server at CERTEZA_BENCH_DATABASE, else a throwaway one with PostgreSQL's default settings. */
 export async function server() {
+  // The throwaway server, the embedded database and Restate all keep their files there.
+  if (statfsSync(tmpdir()).type === TMPFS) {
+    throw new Error(
+      `${tmpdir()} is in memory, where fsync is free. Set TMPDIR to a folder on disk.`,
+    )
+  }
   const url = process.env.CERTEZA_BENCH_DATABASE ?? (await throwawayCluster())
   const [settings] = await query(
     url,
