@@ -156,8 +156,10 @@ inBrowser('Dossiers', (stage) => {
     ).toBe(0)
 
     await page.goBack()
-    await page.getByLabel('Código de un expediente').fill('loan-3')
-    await page.keyboard.press('Enter')
+    await page.getByLabel('Filtrar por estado').selectOption('Todo estado')
+    await page.getByLabel('Buscar por nombre o código').fill('pena')
+    await expect.poll(() => table.getByRole('link').allInnerTexts()).toEqual(['Eva Peña'])
+    await table.getByRole('link').click()
     await expectText(standing(page), /Aún falta: Invoice\s+2 documentos necesitan a una persona/)
     await expectText(by(page, 'list', 'Documentos'), /sin-folio.pdf\s+En revisión/)
     await expectText(by(page, 'list', 'Documentos'), /rota.pdf[\s\S]*El archivo está dañado/)

@@ -1,5 +1,6 @@
 import { createEngine, workflow } from 'certeza'
 import { expect, it, onTestFinished, vi } from 'vitest'
+import * as thisRelease from '../../src/engine/engine.ts'
 import { engineMigrations } from '../../src/store/migrations/index.ts'
 import { fixture } from '../faults/support.ts'
 import { onPostgres, postgresUrl, query, run, times } from '../support/engine.ts'
@@ -10,14 +11,18 @@ const echo = define(workflow)
 
 /** The library as a later release, which has one more migration. */
 async function laterRelease(migration) {
+  vi.doUnmock('../../src/engine/engine.ts')
   vi.resetModules()
   vi.doMock('../../src/store/migrations/index.ts', () => ({
     engineMigrations: { ...engineMigrations, steps: [...engineMigrations.steps, migration] },
   }))
   const later = await import('certeza')
+  const { openEngine } = await import('../../src/engine/engine.ts')
+  // createEngine loads its engine when it is called, and this release's must still get its own.
+  vi.doMock('../../src/engine/engine.ts', () => thisRelease)
   return async (schema) => {
     const workflows = [define(later.workflow)]
-    const engine = await later.createEngine({ database: postgresUrl, schema, workflows })
+    const engine = await openEngine({ database: postgresUrl, schema, workflows })
     onTestFinished(() => engine.close())
     return engine
   }
