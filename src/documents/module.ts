@@ -53,7 +53,10 @@ export function documents(options: DocumentsOptions = {}): Module {
           ...dossierWorkflows(host),
         ],
         effects: [...desk.effects.values()],
-        close: async () => void (await Promise.all([sweeping, desk.reader.close()])),
+        close() {
+          desk.reader.retire()
+          return sweeping
+        },
       }
     },
   }

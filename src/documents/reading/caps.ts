@@ -5,6 +5,8 @@ export interface Caps {
   memoryBytes: number
   /** A child that holds more after a job is replaced, since WebAssembly never gives memory back. */
   restingBytes: number
+  /** So is one that has grown this much since it was warm: tesseract.js keeps a little of each page. */
+  growthBytes: number
   ocrMs: number
   /** For any job but OCR. */
   lightMs: number
@@ -15,6 +17,7 @@ export interface Caps {
 export const CAPS: Caps = {
   memoryBytes: 1536 * MB,
   restingBytes: 512 * MB,
+  growthBytes: 64 * MB,
   ocrMs: 300_000,
   lightMs: 120_000,
   idleMs: 60_000,

@@ -13,6 +13,8 @@ export interface ReaderOptions {
   caps?: Partial<Caps>
 }
 
+const RETIRED_IDLE_MS = 1000
+
 export function createReader(options: ReaderOptions = {}): Reader {
   checkOptions('createReader', options, ['processes', 'caps'])
   const { processes = Math.min(availableParallelism(), 8) } = options
@@ -42,6 +44,10 @@ export function createReader(options: ReaderOptions = {}): Reader {
       checkInteger("A picture's longer side", pixels, 1, PIXELS.side)
       if (!Number.isFinite(angle)) throw invalidOption('The angle', angle, 'a number of degrees')
       return run(file, { kind: 'draw', page, drawing: { pixels, angle } }, signal)
+    },
+    retire() {
+      caps.idleMs = RETIRED_IDLE_MS
+      pool.endIdle()
     },
     async close() {
       await Promise.all([pool.close(), spools.close()])

@@ -41,5 +41,7 @@ export interface Reader {
   /** A JPEG. */
   draw(file: SourceFile, page: number, drawing: Drawing, signal?: AbortSignal): Promise<Buffer>
   /** Ends the idle processes, and the others as they fall idle. A draining worker's jobs still run. */
+  retire(): void
+  /** Ends every process, and fails the jobs that are left. */
   close(): Promise<void>
 }

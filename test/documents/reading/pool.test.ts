@@ -186,6 +186,15 @@ describe.skipIf(noProc)('children', () => {
     await expect.poll(childrenOf).toEqual([])
   })
 
+  test('are replaced when they grow once warm, and not before', async () => {
+    const reader = ownReader({ processes: 1, caps: { growthBytes: -(2 ** 30) } })
+    const scan = source(await scannedPdf([LINES], { small: true }))
+    for (let page = 0; page < 5; page++) await reader.ocr(scan, 1, OCR)
+    expect(childrenOf()).toHaveLength(1)
+    await reader.ocr(scan, 1, OCR)
+    await expect.poll(childrenOf).toEqual([])
+  })
+
   test("get none of the parent's secrets, and write to no log", async () => {
     vi.stubEnv('DATABASE_URL', 'postgres://user:MARKER@db.example')
     onTestFinished(() => void vi.unstubAllEnvs())

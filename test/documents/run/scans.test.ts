@@ -83,6 +83,19 @@ describe('a scan', () => {
     expect(ocr.pages.sort()).toEqual([1, 2])
   })
 
+  it('is read to its end by a worker that outlasts its server, as in a drain', async () => {
+    const steps = [{ use: 'ocr', retry: { attempts: 1 } }]
+    const { upload, get, server, engine } = await backOffice({ pipeline: { steps } })
+    const held = gate()
+    ocr.before = () => held.pass()
+    const { id, runId } = await upload(pageImage(letter(), small), { pipeline: 'invoices' })
+    await held.reached
+    await server.close()
+    held.open()
+    await engine.result(runId)
+    expect(await get(id)).toMatchObject({ status: 'completed' })
+  })
+
   it('waits in line with its position, while a text PDF goes past', async () => {
     const { upload, get, ended, read } = await backOffice({ slots: 1 })
     const held = gate()

@@ -19,17 +19,22 @@ interface Running {
   reject(error: unknown): void
 }
 
+/** OCRed pages, after which its libraries have all the memory that they need. */
+const WARM_PAGES = 5
+
 /** One process, which does one job at a time. */
 export class Child {
   /** It has gone, and its memory with it. */
   readonly ended: Promise<void>
   usable = true
-  hasOcr = false
+
   lastFile: string | undefined
   readonly #caps: Caps
   readonly #process: ChildProcess
   #running: Running | undefined
   #gone = false
+  #ocrPages = 0
+  #warmBytes = Number.POSITIVE_INFINITY
 
   constructor(caps: Caps) {
     this.#caps = caps
@@ -56,7 +61,7 @@ export class Child {
     const timer = setTimeout(() => this.kill(tooSlow(limitMs)), limitMs)
     const abort = (): void => this.kill(signal?.reason)
     signal?.addEventListener('abort', abort)
-    this.hasOcr ||= task.kind === 'ocr'
+    if (task.kind === 'ocr') this.#ocrPages++
     this.lastFile = spool.file.id
     this.#holdParent(true)
     try {
@@ -86,6 +91,10 @@ export class Child {
     killGroup(this.#process.pid)
   }
 
+  get hasOcr(): boolean {
+    return this.#ocrPages > 0
+  }
+
   get #alarm(): Socket | undefined {
     return this.#process.stdio?.[ALARM_FD] as Socket | undefined
   }
@@ -99,7 +108,9 @@ export class Child {
   #receive(message: FromChild): void {
     if (message.is === 'done') {
       this.#running?.resolve(message.outcome)
-      if (message.residentBytes > this.#caps.restingBytes) this.kill()
+      const { restingBytes, growthBytes } = this.#caps
+      if (message.residentBytes > Math.min(restingBytes, this.#warmBytes + growthBytes)) this.kill()
+      if (this.#ocrPages === WARM_PAGES) this.#warmBytes = message.residentBytes
       return
     }
     const { request, file, start, length } = message

@@ -51,6 +51,10 @@ export class Pool {
     })
   }
 
+  endIdle(): void {
+    for (const child of this.#idle.keys()) child.kill()
+  }
+
   async close(): Promise<void> {
     this.#closed = true
     for (const waiter of [...this.#light, ...this.#heavy]) waiter.fail(closed())
