@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs'
 import { whole } from './figures.js'
 
-const [WIDTH, LEFT, LONGEST, TOP, ROW] = [720, 170, 470, 52, 32]
+const [WIDTH, LEFT, LONGEST, TOP, ROW] = [720, 200, 440, 52, 32]
 
 const STYLE = `text { font: 14px system-ui, sans-serif; fill: #1f2328 } .ours { fill: #0b7285 } .other { fill: #868e96 }
   .ground { fill: #fff } .limit { fill: none; stroke: #868e96; stroke-dasharray: 4 3 }
