@@ -6,9 +6,9 @@ import { postgresUrl } from './engine.ts'
 // PostgreSQL ends each answer with ReadyForQuery. Its last byte is I outside a transaction.
 const READY = 'Z\0\0\0\x05'
 
-/** A TCP proxy in front of the test PostgreSQL, which fails the way that networks do. */
-export async function openProxy() {
-  const target = new URL(postgresUrl)
+/** A TCP proxy in front of a server, by default the test PostgreSQL. It fails the way that networks do. */
+export async function openProxy(url = postgresUrl) {
+  let target = new URL(url)
   const links = new Set()
   const traps = new Set()
   let state = 'up'
@@ -60,6 +60,11 @@ export async function openProxy() {
     url: Object.assign(new URL(target), { host: `127.0.0.1:${server.address().port}` }).href,
     /** Cuts every connection and resets new ones. */
     down,
+    /** Cuts every connection, and takes new ones to another server. */
+    pointAt(other) {
+      target = new URL(other)
+      for (const { cut } of links) cut()
+    },
     /** Carries nothing either way, and closes nothing. */
     stall() {
       state = 'stalled'

@@ -54,7 +54,7 @@ export async function serve(engine, options = {}) {
   }
 }
 
-function apiClient(url, routes, key, tenant) {
+export function apiClient(url, routes, key, tenant) {
   const base = `${url}/v1/tenants/${encodeURIComponent(tenant)}`
 
   /** A string or bytes is sent as it is; anything else as JSON. */
