@@ -1,13 +1,12 @@
 import { type Command, Option } from 'commander'
+import { CERTAINTIES } from '../../engine/effects/facts.ts'
+import { EFFECT_STATES } from '../../engine/effects/state.ts'
 import type { EffectStats } from '../../index.ts'
 import { actCommand, answer, apiCommand, apiOf, list, listCommand } from '../api/command.ts'
 import { JSON_HELP, jsonValue } from '../api/json-value.ts'
 import { EFFECT_COLUMNS, type Effect, effectView, STATS_COLUMNS } from '../views/effects.ts'
 import { table } from '../views/layout.ts'
 import { wholeNumber } from './options.ts'
-
-const CERTAINTIES = ['not_started', 'unknown', 'confirmed']
-const STATES = ['sending', 'checking', 'needs_person', 'closed']
 
 export function addEffectCommands(program: Command): void {
   const effects = program.command('effects').description('list effects, and settle doubts')
@@ -16,7 +15,7 @@ export function addEffectCommands(program: Command): void {
     .option('--name <name>', 'of this name')
     .option('--run <id>', 'of this run')
     .addOption(new Option('--certainty <certainty>', 'with this certainty').choices(CERTAINTIES))
-    .addOption(new Option('--state <state>', 'in this state').choices(STATES))
+    .addOption(new Option('--state <state>', 'in this state').choices(EFFECT_STATES))
     .option('--unresolved', 'being checked, or waiting for a person')
     .action((flags) => {
       const { name, run: runId, certainty, state, unresolved } = flags

@@ -1,11 +1,10 @@
 import { type Command, Option } from 'commander'
+import { TASK_STATUSES } from '../../engine/tasks/status.ts'
 import type { Task as EngineTask } from '../../index.ts'
 import { actCommand, answer, apiCommand, apiOf, list, listCommand } from '../api/command.ts'
 import { type Column, facts, time, value, type Wire } from '../views/layout.ts'
 
 type Task = Wire<EngineTask>
-
-const STATUSES = ['open', 'decided', 'withdrawn', 'expired']
 
 const COLUMNS: Column<Task>[] = [
   ['id', (task) => task.id],
@@ -20,7 +19,7 @@ export function addTaskCommands(program: Command): void {
   const tasks = program.command('tasks').description('list and decide what waits for a person')
 
   listCommand(tasks, 'list', 'list tasks, newest first')
-    .addOption(new Option('--status <status>', 'with this status').choices(STATUSES))
+    .addOption(new Option('--status <status>', 'with this status').choices(TASK_STATUSES))
     .option('--run <id>', 'of this run')
     .action((flags) => list(flags, ['tasks'], { status: flags.status, runId: flags.run }, COLUMNS))
 

@@ -1,6 +1,6 @@
 import type { Sql } from '../../store/database.ts'
 import { positionsOf } from '../capacity/api.ts'
-import type { EffectState } from '../effects/record.ts'
+import type { EffectState } from '../effects/state.ts'
 import type { Activity, Awaited } from '../queue/activity.ts'
 
 /** One answer to "where is this case?". */

@@ -1,17 +1,8 @@
 import { recovery } from './decide.ts'
 import { inFlight } from './facts.ts'
-import type { Action } from './ledger.ts'
+import { ACTIONS, type Action } from './ledger.ts'
 import { whyUnrecoverable } from './pending.ts'
 import type { EffectRecord, Standing } from './record.ts'
-
-const ACTIONS: Action[] = [
-  'recover',
-  'confirm',
-  'declareNotStarted',
-  'correct',
-  'authorizeNew',
-  'abandon',
-]
 
 export function allowedActions(record: EffectRecord, standing: Standing): Action[] {
   return ACTIONS.filter((action) => !obstacle(action, record, standing))

@@ -1,7 +1,9 @@
 import { countDuplicates } from './duplicates.ts'
 import type { Acted, Answered, AttemptBegun, Checked, LedgerEvent } from './ledger.ts'
 
-export type Certainty = 'not_started' | 'unknown' | 'confirmed'
+export const CERTAINTIES = ['not_started', 'unknown', 'confirmed'] as const
+
+export type Certainty = (typeof CERTAINTIES)[number]
 
 export interface Attempt extends AttemptBegun {
   at: number

@@ -1,7 +1,15 @@
 import type { StoredError } from '../../core/stored-error.ts'
 
-export type Action =
-  'recover' | 'confirm' | 'declareNotStarted' | 'correct' | 'authorizeNew' | 'abandon'
+export const ACTIONS = [
+  'recover',
+  'confirm',
+  'declareNotStarted',
+  'correct',
+  'authorizeNew',
+  'abandon',
+] as const
+
+export type Action = (typeof ACTIONS)[number]
 
 /** `replay` is a send that the key makes safe; `repeat` is one that nothing does. */
 export type Purpose = 'send' | 'replay' | 'repeat'

@@ -4,8 +4,9 @@ import { type Listing, matches, newest, newestIds, pageOf } from '../../store/ne
 import type { Page, PageOptions } from '../../store/page.ts'
 import { routine } from '../../store/routine.ts'
 import { type Confinement, checkId, tenantFilter } from '../runs/locate.ts'
-import type { Certainty } from './facts.ts'
-import { type EffectRecord, type EffectState, RECORD } from './record.ts'
+import { CERTAINTIES, type Certainty } from './facts.ts'
+import { type EffectRecord, RECORD } from './record.ts'
+import { EFFECT_STATES, type EffectState, isUnresolved } from './state.ts'
 
 export interface EffectFilter extends PageOptions {
   tenant?: string
@@ -21,9 +22,6 @@ export interface EffectFilter extends PageOptions {
 type EffectQuery = Pick<EffectFilter, 'tenant' | 'name' | 'runId' | 'certainty'> & {
   states: EffectState[]
 }
-
-const CERTAINTIES: Certainty[] = ['not_started', 'unknown', 'confirmed']
-const STATES: EffectState[] = ['sending', 'checking', 'needs_person', 'closed']
 
 const wanted = `${matches('name', 's.name')} AND ${matches('certainty', 's.certainty')} AND p->'states' ? s.state`
 
@@ -87,9 +85,9 @@ function queryOf(tenant: Confinement, filter: EffectFilter): EffectQuery {
 function statesOf({ certainty, state, unresolved }: EffectFilter): EffectState[] {
   const states =
     state === undefined
-      ? STATES.filter((one) => one !== 'sending' || certainty !== 'unknown')
-      : [checkOneOf('state', state, STATES)]
+      ? EFFECT_STATES.filter((one) => one !== 'sending' || certainty !== 'unknown')
+      : [checkOneOf('state', state, EFFECT_STATES)]
   if (unresolved === undefined) return states
   checkFlag('unresolved', unresolved)
-  return states.filter((one) => (one === 'checking' || one === 'needs_person') === unresolved)
+  return states.filter((one) => isUnresolved(one) === unresolved)
 }

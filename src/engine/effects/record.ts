@@ -8,8 +8,7 @@ import { type Decision, type Demand, decide, type Situation } from './decide.ts'
 import type { Effect, Policy } from './definition.ts'
 import { factsOf } from './facts.ts'
 import { append, type LedgerEvent, type NewEvent } from './ledger.ts'
-
-export type EffectState = 'sending' | 'checking' | 'needs_person' | 'closed'
+import type { EffectState } from './state.ts'
 
 /** The effects that this process has the code of, by name. */
 export type EffectRegistry = ReadonlyMap<string, Effect>

@@ -67,11 +67,7 @@ const saveRecord = routine<Saving, string[]>(
  * runs that await it, and its queue row. A row that a worker is running is that worker's to give
  * up, which it does by passing `release`.
  */
-export async function saveEffect(
-  sql: Sql,
-  record: EffectRecord,
-  release = false,
-): Promise<Standing> {
+export async function saveEffect(sql: Sql, record: EffectRecord, release = false): Promise<void> {
   let standing = standingOf(record)
   if (
     standing.facts.certainty === 'confirmed' &&
@@ -95,7 +91,6 @@ export async function saveEffect(
   if (job === 'remove' && record.capacity) await dropTickets(sql, [id])
   if (woken.length > 0) await sql.hint('wake', woken)
   for (const notice of noticesOf(record, standing)) sql.tell(notice)
-  return standing
 }
 
 function jobChange({ name }: EffectRecord, { decision }: Standing): JobChange {

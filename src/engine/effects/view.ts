@@ -5,7 +5,8 @@ import { recovery, repeatsMade } from './decide.ts'
 import type { Attempt, Certainty } from './facts.ts'
 import type { Action, AttemptOutcome, LedgerEvent, Purpose } from './ledger.ts'
 import { type Pending, pendingOf } from './pending.ts'
-import { type EffectRecord, type EffectState, type Standing, standingOf } from './record.ts'
+import { type EffectRecord, type Standing, standingOf } from './record.ts'
+import type { EffectState } from './state.ts'
 import { lastError } from './verdict.ts'
 
 export interface EffectAttempt {

@@ -9,8 +9,7 @@ import { type Author, checkAuthor } from '../runs/author.ts'
 import { type Confinement, checkId, notFound, tenantFilter } from '../runs/locate.ts'
 import { type Closing, closeTask, OVERDUE } from './close.ts'
 import { STATUS, taskListing } from './listing.ts'
-
-const STATUSES = ['open', 'decided', 'withdrawn', 'expired'] as const
+import { TASK_STATUSES } from './status.ts'
 
 export interface Task {
   id: string
@@ -20,7 +19,7 @@ export interface Task {
   title: string
   choices: string[]
   payload: unknown
-  status: (typeof STATUSES)[number]
+  status: (typeof TASK_STATUSES)[number]
   choice: string | null
   by: string | null
   note: string | null
@@ -90,7 +89,7 @@ export function tasksOf(database: Database, tenant: Confinement): Tasks {
       const query = {
         tenant: tenantFilter(tenant, filter.tenant),
         runId: runId === undefined ? undefined : checkId('run', runId),
-        status: status === undefined ? undefined : checkOneOf('status', status, STATUSES),
+        status: status === undefined ? undefined : checkOneOf('status', status, TASK_STATUSES),
       }
       const { items, next } = await newestIds(database, taskListing, BYTES, query, filter)
       const rows = await database.read<Task>(

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { TASK_STATUSES } from '../../engine/tasks/status.ts'
 import type { Task as EngineTask } from '../../index.ts'
 import { OPERATORS, READERS } from '../access/roles.ts'
 import { type Route, route } from '../route.ts'
@@ -14,7 +15,7 @@ import {
   withNulls,
 } from '../schemas/common.ts'
 
-const Status = z.enum(['open', 'decided', 'withdrawn', 'expired'])
+const Status = z.enum(TASK_STATUSES)
 
 const Task = z
   .object({

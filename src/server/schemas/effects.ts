@@ -1,15 +1,14 @@
 import { z } from 'zod'
+import { CERTAINTIES } from '../../engine/effects/facts.ts'
+import { ACTIONS } from '../../engine/effects/ledger.ts'
+import { EFFECT_STATES } from '../../engine/effects/state.ts'
 import { ErrorInfo, Id, Time, Value } from './common.ts'
 
-export const Certainty = z.enum(['not_started', 'unknown', 'confirmed']).meta({ id: 'Certainty' })
+export const Certainty = z.enum(CERTAINTIES).meta({ id: 'Certainty' })
 
-export const EffectState = z
-  .enum(['sending', 'checking', 'needs_person', 'closed'])
-  .meta({ id: 'EffectState' })
+export const EffectState = z.enum(EFFECT_STATES).meta({ id: 'EffectState' })
 
-const Action = z
-  .enum(['recover', 'confirm', 'declareNotStarted', 'correct', 'authorizeNew', 'abandon'])
-  .meta({ id: 'EffectAction' })
+const Action = z.enum(ACTIONS).meta({ id: 'EffectAction' })
 
 const error = z.union([ErrorInfo, z.null()])
 

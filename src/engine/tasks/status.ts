@@ -1,0 +1,1 @@
+export const TASK_STATUSES = ['open', 'decided', 'withdrawn', 'expired'] as const
