@@ -59,6 +59,8 @@ export interface TenantInput<Path = string, Query = unknown, Body = unknown, Res
 interface Description<Path, Query, Body, Reply> {
   /** Its `operationId`. */
   id: string
+  /** It serves only the console, so /openapi.json leaves it out and any release may change it. */
+  internal?: true
   method: 'get' | 'post' | 'put' | 'delete'
   path: Path
   summary: string

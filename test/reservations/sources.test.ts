@@ -97,7 +97,7 @@ onBothDatabases('A source', (stage) => {
 
   it('stops its old URL when rotated, and sends a kept secret to no other host', async () => {
     const { api, hook, settings, withRole } = await connected()
-    const { url } = await api.ok('POST', '/sources/pms/rotate')
+    const { url } = await api.ok('POST', '/sources/pms/rotate-url')
     expect((await notify(hook, healthCheck())).status).toBe(404)
     expect((await notify(url, healthCheck())).status).toBe(200)
     const request = { ...settings.request, tokenUrl: 'https://elsewhere.example/token' }

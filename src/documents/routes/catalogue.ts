@@ -24,6 +24,7 @@ function settingsOf({ options }: Entry): Record<string, unknown> | null {
 export const catalogueRoutes: Route[] = [
   route({
     id: 'listCatalogueEntries',
+    internal: true,
     method: 'get',
     path: '/pipelines/catalogue',
     summary: "List what a pipeline's steps can use",
@@ -41,6 +42,7 @@ export const catalogueRoutes: Route[] = [
   }),
   route({
     id: 'listPipelineStarters',
+    internal: true,
     method: 'get',
     path: '/pipelines/starters',
     summary: 'List pipelines and dossier types to start from',

@@ -17,6 +17,7 @@ import { showSummary } from './views.ts'
 
 export const trialRoute: Route = route({
   id: 'tryPipeline',
+  internal: true,
   method: 'post',
   path: '/pipelines/trials',
   summary: 'Try an unsaved pipeline on a file',

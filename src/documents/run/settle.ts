@@ -44,7 +44,13 @@ export async function end(
   await setStatus(database, id, version, status, error)
   const { version: newest, dossier, request } = await readDocument(database, tenant, id)
   if (version !== newest || pipeline === TRIAL) return
-  await raise(database, tenant, 'document.finished', { id, version, status, pipeline, dossier })
+  await raise(database, tenant, 'document.finished', {
+    document: id,
+    version,
+    status,
+    pipeline,
+    dossier,
+  })
   if (status === 'in_review') {
     const run = await client.start(REVIEW, { document: id, version })
     await database.rows('UPDATE certeza.documents SET review_run = $2 WHERE id = $1', [id, run.id])

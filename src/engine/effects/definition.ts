@@ -51,6 +51,8 @@ export interface Policy {
   retry: RetryPolicy
 }
 
+declare const types: unique symbol
+
 export class Effect<Input = unknown, Output = unknown> {
   readonly name: string
   /** @internal */
@@ -58,7 +60,7 @@ export class Effect<Input = unknown, Output = unknown> {
   /** @internal */
   readonly options: EffectOptions<Input, Output>
   /** Carries the types; it has no value. */
-  declare readonly types?: { send(input: Input): Output }
+  declare readonly [types]?: { send(input: Input): Output }
 
   constructor(options: EffectOptions<Input, Output>) {
     checkOptions('effect', options, [

@@ -2,7 +2,7 @@ import { lookup } from 'node:dns'
 import { isIP, type LookupFunction } from 'node:net'
 import { PermanentError, show } from '../../core/errors.ts'
 import { invalidOption } from '../../core/options.ts'
-import { type Fence, fenced, HttpClient, NeverLeft } from './fetch.ts'
+import { fenced, HttpClient, NeverLeft } from './fetch.ts'
 import { type Allowance, bareHost, isAllowed, toAllowance } from './guard-rules.ts'
 
 type Fetch = typeof globalThis.fetch
@@ -21,7 +21,7 @@ export class AddressRefused extends PermanentError {
 }
 
 /** Keeps addresses that tenants supply away from this host and its private networks. */
-export class AddressGuard implements Fence {
+export class AddressGuard {
   readonly #allowances: Allowance[]
   readonly #http = new HttpClient()
 
@@ -73,6 +73,7 @@ export class AddressGuard implements Fence {
   /**
    * The `lookup` for a socket to this host. The socket uses the very addresses that were checked,
    * so a name cannot change in between. It throws for a refused address, which is never looked up.
+   * @internal
    */
   lookupFor(host: string, port: number): LookupFunction {
     this.checkLiteral(host, port)

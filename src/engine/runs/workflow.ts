@@ -15,6 +15,8 @@ export interface WorkflowOptions<Given = unknown, Input = Given> {
   input?: Schema<Given, Input>
 }
 
+declare const types: unique symbol
+
 /** `Given` is what a start takes, before the schema has shaped it. */
 export class Workflow<Given = unknown, Output = unknown> {
   readonly name: string
@@ -24,7 +26,7 @@ export class Workflow<Given = unknown, Output = unknown> {
   /** @internal */
   readonly body: (ctx: never, input: never) => unknown
   /** Carries the types; it has no value. */
-  declare readonly types?: { start(input: Given): Output }
+  declare readonly [types]?: { start(input: Given): Output }
 
   /** @internal */
   constructor(options: WorkflowOptions, body: (ctx: never, input: never) => unknown) {

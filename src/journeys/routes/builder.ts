@@ -91,6 +91,7 @@ export const builderRoutes = (smtpUrl: string | undefined): Route[] => [
   }),
   route({
     id: 'previewMessage',
+    internal: true,
     method: 'post',
     path: '/journeys/{id}/preview',
     summary: 'Render one message for a sample guest',
@@ -110,6 +111,7 @@ export const builderRoutes = (smtpUrl: string | undefined): Route[] => [
   }),
   route({
     id: 'sendTestMessage',
+    internal: true,
     method: 'post',
     path: '/journeys/{id}/test',
     summary: 'Send one message, as for a sample guest, to an address of yours',
@@ -138,6 +140,7 @@ export const builderRoutes = (smtpUrl: string | undefined): Route[] => [
   }),
   route({
     id: 'listStarters',
+    internal: true,
     method: 'get',
     path: '/properties/{id}/starters',
     summary: 'List ready-made journeys for a property',

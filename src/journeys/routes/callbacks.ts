@@ -11,7 +11,7 @@ const FINAL = ['delivered', 'undelivered', 'failed', 'read']
 
 export const callbackRoutes: Route[] = [
   rootRoute({
-    id: 'twilioCallback',
+    id: 'receiveTwilioCallback',
     method: 'post',
     path: '/callbacks/twilio/{account}/{channel}',
     summary: "Take Twilio's signed word on a message, which confirms its effect",

@@ -81,6 +81,7 @@ export const cloneRoutes: Route[] = [
   }),
   route({
     id: 'listClones',
+    internal: true,
     method: 'get',
     path: '/journeys/{id}/clones',
     summary:

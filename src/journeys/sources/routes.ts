@@ -94,7 +94,7 @@ export const sourceRoutes: Route[] = [
   route({
     id: 'rotateSourceUrl',
     method: 'post',
-    path: '/sources/{id}/rotate',
+    path: '/sources/{id}/rotate-url',
     summary: 'Give a source a new URL. The old one stops at once',
     roles: ADMINS,
     secret: true,

@@ -36,7 +36,7 @@ export function found<Row>([row]: Row[]): Row {
 
 export const subscriptionRoutes: Route[] = [
   route({
-    id: 'putSubscription',
+    id: 'saveSubscription',
     method: 'put',
     path: '/subscriptions/{id}',
     summary: 'Subscribe a URL to events, or change a subscription',

@@ -9,6 +9,7 @@ import { liveWorkers } from './workers.ts'
 export const overviewRoutes: Route[] = [
   route({
     id: 'getOverview',
+    internal: true,
     method: 'get',
     path: '/overview',
     summary: 'Read what needs a person now, where runs stand, and how the period went',

@@ -46,6 +46,7 @@ export const catalogueRoutes: Route[] = [
   }),
   route({
     id: 'listEffectSchemas',
+    internal: true,
     method: 'get',
     path: '/effects/schemas',
     summary: 'List the effects that this server has, with the result that confirms each',

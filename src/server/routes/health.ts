@@ -6,7 +6,9 @@ import { type Route, rootRoute } from '../route.ts'
 
 const Health = z.object({ status: z.literal('ok') })
 
-const documentOf = perHost(({ routes }) => openApiDocument(routes))
+const documentOf = perHost(({ routes }) =>
+  openApiDocument(routes.filter(({ internal }) => !internal)),
+)
 
 export const healthRoutes: Route[] = [
   rootRoute({

@@ -23,6 +23,7 @@ const Secret = z.string().trim().max(1000)
 export const sessionRoutes: Route[] = [
   rootRoute({
     id: 'signIn',
+    internal: true,
     method: 'post',
     path: '/v1/session',
     summary: "Exchange a key, or a sign-in link's token, for the console's cookie",
@@ -55,6 +56,7 @@ export const sessionRoutes: Route[] = [
   }),
   rootRoute({
     id: 'signOut',
+    internal: true,
     method: 'delete',
     path: '/v1/session',
     summary: 'End the console session',

@@ -1,5 +1,7 @@
 import { Validator } from '@seriousme/openapi-schema-validator'
 import { expect, it } from 'vitest'
+import { modules } from '../../../src/cli/modules.ts'
+import { routesOf } from '../../../src/server/routes/index.ts'
 import { onBothDatabases } from '../../support/engine.ts'
 import { IDS_IN_BODY, SHARED } from './seeds.ts'
 import { openSite, placesIn } from './site.ts'
@@ -47,13 +49,26 @@ const ROLES = ['viewer', 'ingest', 'operator', 'admin']
 const isRefusal = ({ status }) => status === 401 || status === 403
 const namesOf = (operations) => operations.map(({ name }) => name).sort()
 
-onBothDatabases('Every route of /openapi.json', (stage) => {
+onBothDatabases('Every route', (stage) => {
   it('is described in valid OpenAPI 3.1, under an id of its own', async () => {
-    const { document, operations } = await openSite(stage())
+    const { url, operations } = await openSite(stage())
+    const document = await (await fetch(`${url}/openapi.json`)).json()
     const validator = new Validator()
     expect(await validator.validate(document)).toEqual({ valid: true })
     expect(validator.version).toBe('3.1')
     expect(new Set(operations.map(({ operationId }) => operationId)).size).toBe(operations.length)
+  })
+
+  it("is in /openapi.json, unless it is the console's own", async () => {
+    const { url, operations } = await openSite(stage())
+    const { paths, components } = await (await fetch(`${url}/openapi.json`)).json()
+    const hidden = operations.filter(({ path, method }) => !paths[path]?.[method.toLowerCase()])
+    const internal = routesOf(modules()).filter((route) => route.internal)
+    expect(hidden.map(({ operationId }) => operationId).sort()).toEqual(
+      internal.map(({ id }) => id).sort(),
+    )
+    expect(namesOf(hidden)).toContain('GET /overview')
+    expect(components.schemas).not.toHaveProperty('EffectSchema')
   })
 
   it('needs a live key, unless it is one of the few that are open', async () => {

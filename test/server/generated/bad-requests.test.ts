@@ -83,7 +83,7 @@ function* badHeaders({ security, isTenants, method }, { headers }) {
     yield ['a bad Idempotency-Key', { headers: { ...headers, 'idempotency-key': key } }, 400]
 }
 
-onBothDatabases('Every route of /openapi.json', (stage) => {
+onBothDatabases('Every route', (stage) => {
   it('answers a bad body, URL or header with a 4xx problem document', async () => {
     const { operations, requestFor, send, faults, seed } = await openSite(stage())
     await seed('acme')

@@ -1,6 +1,8 @@
 import { capacity, workflow } from 'certeza'
 import { vi } from 'vitest'
 import { modules } from '../../../src/cli/modules.ts'
+import { openApiDocument } from '../../../src/server/openapi.ts'
+import { routesOf } from '../../../src/server/routes/index.ts'
 import { shop } from '../../effects/carrier.ts'
 import { temporaryFolder } from '../../support/engine.ts'
 import { listen, serve } from '../../support/server.ts'
@@ -13,7 +15,7 @@ export const TENANT_PATH = '/v1/tenants/{tenant}'
 const scanner = capacity({ name: 'scanner', slots: 1 })
 const scan = workflow({ name: 'scan' }, (ctx) => ctx.step('scan', () => 1, { capacity: scanner }))
 
-/** All that `certeza serve` has, with its operations as /openapi.json lists them. */
+/** All that `certeza serve` has, with its operations in OpenAPI's terms, the internal ones too. */
 export async function openSite(stage) {
   const { engine } = await shop(stage, {
     script: ['lose'],
@@ -24,7 +26,7 @@ export async function openSite(stage) {
   vi.stubEnv('CERTEZA_SMTP_URL', undefined)
   const served = await serve(engine, { modules: modules() })
   const receiver = await listen((_, response) => response.end())
-  const document = await (await fetch(`${served.url}/openapi.json`)).json()
+  const document = JSON.parse(JSON.stringify(openApiDocument(routesOf(modules()))))
   const { sample, faults } = sampler(document, receiver)
   const operations = Object.entries(document.paths).flatMap(([path, methods]) =>
     Object.entries(methods).map(([method, operation]) => {

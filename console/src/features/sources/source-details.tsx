@@ -66,7 +66,7 @@ export function SourceDetails({ all, source }: { all: Source[]; source: Source }
           danger
           title={t('rotate.do')}
           submit={t('rotate.do')}
-          act={(api) => api.post('/sources/{id}/rotate', { path })}
+          act={(api) => api.post('/sources/{id}/rotate-url', { path })}
           done={t('rotate.done')}
           onClose={close}
         >

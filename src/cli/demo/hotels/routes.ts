@@ -17,6 +17,7 @@ export function hotelRoutes(group: { mailbox: Mailbox; nextGuest(): number }): R
   return [
     route({
       id: 'listDemoMail',
+      internal: true,
       method: 'get',
       path: '/demo/mail',
       summary: "List what the demo's mail server has received, newest first",
@@ -32,6 +33,7 @@ export function hotelRoutes(group: { mailbox: Mailbox; nextGuest(): number }): R
     }),
     route({
       id: 'getDemoMail',
+      internal: true,
       method: 'get',
       path: '/demo/mail/{id}',
       summary: 'Read a mail',
@@ -45,6 +47,7 @@ export function hotelRoutes(group: { mailbox: Mailbox; nextGuest(): number }): R
     }),
     route({
       id: 'sendDemoEvent',
+      internal: true,
       method: 'post',
       path: '/demo/events',
       summary: 'Record an event about a new sample guest',

@@ -8,6 +8,7 @@ export function loanRoutes(): Route[] {
   return [
     route({
       id: 'downloadDemoFile',
+      internal: true,
       method: 'get',
       path: '/demo/files/{id}',
       summary: `Download a sample file to upload: ${Object.keys(SPARES).join(', ')}`,

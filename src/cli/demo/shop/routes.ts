@@ -44,6 +44,7 @@ export function shopRoutes(shop: Shop): Route[] {
   return [
     route({
       id: 'playDemoScenario',
+      internal: true,
       method: 'post',
       path: '/demo/orders',
       summary: 'Place orders that meet a chosen kind of trouble',
@@ -55,6 +56,7 @@ export function shopRoutes(shop: Shop): Route[] {
     }),
     route({
       id: 'listDemoShipments',
+      internal: true,
       method: 'get',
       path: '/demo/shipments',
       summary: "Read the carriers' own books, which the engine never sees",

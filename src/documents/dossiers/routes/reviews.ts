@@ -60,6 +60,7 @@ export const reviewRoutes: Route[] = [
   }),
   route({
     id: 'tryDossierType',
+    internal: true,
     method: 'post',
     path: '/dossiers/{id}/trials',
     summary: 'Judge a dossier by a dossier type that is not saved',
