@@ -1,7 +1,7 @@
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { type BlobStore, openBlobs } from '../store/blobs/blobs.ts'
 import { Database } from '../store/database.ts'
-import { checkSchemaName, openDriver } from '../store/open.ts'
+import { checkSchemaName, defaultBlobs, openDriver } from '../store/open.ts'
 import type { Location } from './database.ts'
 
 export interface StorageOptions {
@@ -22,8 +22,7 @@ export async function withStorage<Result>(
 ): Promise<Result> {
   const { database: location, schema } = options
   checkSchemaName(schema)
-  const where =
-    options.blobs ?? (typeof location === 'string' ? undefined : join(location.folder, 'blobs'))
+  const where = options.blobs ?? defaultBlobs(location)
   const blobs = where === undefined ? undefined : openBlobs(where)
   const database = new Database(await openDriver(location), schema, () => {})
   try {

@@ -1,4 +1,3 @@
-import { join } from 'node:path'
 import { type Duration, toMs } from '../core/duration.ts'
 import { CertezaError, toError } from '../core/errors.ts'
 import { checkFunction } from '../core/options.ts'
@@ -7,7 +6,7 @@ import { Database, engineClosed } from '../store/database.ts'
 import type { Driver } from '../store/driver.ts'
 import { migrate } from '../store/migrate.ts'
 import { engineMigrations } from '../store/migrations/index.ts'
-import { checkSchemaName, type DatabaseLocation } from '../store/open.ts'
+import { checkSchemaName, type DatabaseLocation, defaultBlobs } from '../store/open.ts'
 import type { Effect } from './effects/definition.ts'
 import { Intake } from './intake.ts'
 import { Registry } from './registry.ts'
@@ -69,10 +68,7 @@ export class Core {
     if (options.onError !== undefined) checkFunction('onError', options.onError)
     const registry = new Registry(workflows, effects)
     const retentionMs = retention === undefined ? undefined : toMs('retention', retention)
-    const folder: unknown = Object(database).folder
-    const blobs = openBlobs(
-      options.blobs ?? (typeof folder === 'string' ? join(folder, 'blobs') : undefined),
-    )
+    const blobs = openBlobs(options.blobs ?? defaultBlobs(database))
     const onError = reporter(options.onError)
     const core = new Core(new Database(await connect(), schema, onError), registry, blobs, {
       retentionMs,

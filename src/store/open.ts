@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import type { Pool } from 'pg'
 import { CertezaError } from '../core/errors.ts'
 import { checkOptions, checkText, invalidOption } from '../core/options.ts'
@@ -20,6 +21,12 @@ export async function openDriver(location: DatabaseLocation): Promise<Driver> {
   checkOptions('database', location, ['folder'])
   const { openEmbedded } = await import('./embedded/driver.ts')
   return openEmbedded(checkText('database.folder', location.folder, 4096))
+}
+
+/** Where blobs go when no store is given. Only the embedded database has such a place. */
+export function defaultBlobs(location: DatabaseLocation | undefined): string | undefined {
+  const folder: unknown = Object(location).folder
+  return typeof folder === 'string' ? join(folder, 'blobs') : undefined
 }
 
 export function checkSchemaName(schema: string): void {

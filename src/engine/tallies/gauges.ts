@@ -88,6 +88,9 @@ export interface TenantGauges {
   effects: EffectStats[]
 }
 
+/** SQL: how many tasks wait for a person. */
+export const OPEN_TASKS = `(SELECT ${sumOf('open')} FROM ${totals('task')} t) - (SELECT count(*) FROM ${OVERDUE_TASKS})`
+
 const SPAN = `(p->'spanMs')::int`
 
 export const readTenantGauges = routine<Chart & { tenant: string }, TenantGauges>(
@@ -102,7 +105,7 @@ export const readTenantGauges = routine<Chart & { tenant: string }, TenantGauges
          SELECT jsonb_build_object('checking', coalesce(sum(checking), 0),
                                    'needingPerson', coalesce(sum(needs_person), 0), 'oldestMs', max(oldest_ms))
          FROM ${DOUBTS} d),
-       'openTasks', (SELECT ${sumOf('open')} FROM ${totals('task')} t) - (SELECT count(*) FROM ${OVERDUE_TASKS}),
+       'openTasks', ${OPEN_TASKS},
        'buckets', (
          SELECT coalesce(jsonb_agg(bucket), '[]') FROM (
            SELECT at_ms - at_ms % bucket_ms AS at, ${sums('started', 'completed', 'failed', 'cancelled', 'backlog')}

@@ -1,8 +1,6 @@
 import { WAITING } from '../../engine/capacity/order.ts'
 import { DOUBTS, type EffectStats, effectStats } from '../../engine/effects/stats.ts'
-import { type RunGauges, runGauges } from '../../engine/tallies/gauges.ts'
-import { sumOf, totals } from '../../engine/tallies/read.ts'
-import { OVERDUE_TASKS } from '../../engine/tasks/listing.ts'
+import { OPEN_TASKS, type RunGauges, runGauges } from '../../engine/tallies/gauges.ts'
 import type { Database } from '../../store/database.ts'
 import { matches } from '../../store/newest.ts'
 import { routine } from '../../store/routine.ts'
@@ -33,7 +31,7 @@ const readWaits = routine<{ tenant?: string }, Waits>(
      'needingPerson', (
        SELECT coalesce(jsonb_agg(named), '[]')
        FROM (SELECT name, sum(needs_person) AS count FROM ${DOUBTS} d GROUP BY name) named),
-     'openTasks', (SELECT ${sumOf('open')} FROM ${totals('task')} t) - (SELECT count(*) FROM ${OVERDUE_TASKS}),
+     'openTasks', ${OPEN_TASKS},
      'workers', (SELECT count(*) FROM certeza.workers WHERE expires_at > certeza.now()));
    END`,
 )
