@@ -15,8 +15,7 @@ export async function withScratch<Result>(
   const folder = await mkdtemp(join(tmpdir(), 'certeza-demo-'))
   const schema = `certeza_demo_${randomBytes(6).toString('hex')}`
   try {
-    // A database that cannot be opened has nothing of the demo's to drop.
-    if (location) await run(location, 'SELECT')
+    if (location) await run(location, `CREATE SCHEMA ${schema}`)
     const storage = { database: location ?? { folder }, schema, blobs: join(folder, 'blobs') }
     return await use(storage).finally(() => location && dropSchema(location, schema))
   } finally {

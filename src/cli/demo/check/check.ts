@@ -1,5 +1,6 @@
 import { createEngine, type Engine } from '../../../index.ts'
 import type { Location } from '../../database.ts'
+import { print } from '../../terminal.ts'
 import { withScratch } from '../scratch.ts'
 import { type Figures, playRound, prepareRound, type Round, WORK } from './round.ts'
 import { SCENARIOS, type Scenario } from './scenarios.ts'
@@ -15,7 +16,7 @@ interface CheckOptions {
 
 /** Plays every scenario and prints its figures. Throws if one of them is wrong. */
 export async function checkDemo(options: CheckOptions): Promise<void> {
-  print(introduction(options.location))
+  print(...introduction(options.location))
   const rounds = await Promise.all(SCENARIOS.map(prepareRound))
   const code = {
     workflows: rounds.map(({ workflow }) => workflow),
@@ -26,12 +27,12 @@ export async function checkDemo(options: CheckOptions): Promise<void> {
     return playAll(engine, rounds, options.signal).finally(() => engine.close())
   }).finally(() => Promise.all(rounds.map(({ carrier }) => carrier.close())))
 
-  print(table(results))
+  print(...table(results))
   const wrong = [...results].flatMap(([scenario, figures]) => wrongFigures(scenario, figures))
   if (wrong.length > 0) {
     throw new Error(['These figures are wrong. Please report it as a bug.', ...wrong].join('\n  '))
   }
-  print(CONCLUSION)
+  print(...CONCLUSION)
 }
 
 async function playAll(
@@ -44,17 +45,13 @@ async function playAll(
   await engine.work(WORK)
   for (const round of rounds) {
     signal.throwIfAborted()
-    print(heading(round.scenario))
+    print(...heading(round.scenario))
     const onProgress = (completed: number): void => draw(progress(completed))
     const figures = await playRound(engine, round, { signal, onProgress }).finally(() => draw(''))
-    print(outcome(figures))
+    print(...outcome(figures))
     results.set(round.scenario, figures)
   }
   return results
-}
-
-function print(lines: string[]): void {
-  process.stdout.write(`${lines.join('\n')}\n`)
 }
 
 // A line that wrapped could not be erased.

@@ -1,7 +1,7 @@
 import { httpEffect } from '../../../connectors/index.ts'
 import { type Effect, type EffectOptions, type Workflow, workflow } from '../../../index.ts'
 import type { Offer, Shipment } from '../carrier.ts'
-import { LOST_AFTER_SHIPPING, LOST_BEFORE_SHIPPING, ORDERS } from './story.ts'
+import { LOST, LOST_AFTER_SHIPPING, LOST_BEFORE_SHIPPING, ORDERS } from './story.ts'
 
 export interface Order {
   order: number
@@ -23,7 +23,6 @@ export interface Scenario {
   expected: { shipments: number; duplicates: number; doubts: number }
 }
 
-const LOST = LOST_AFTER_SHIPPING.length + LOST_BEFORE_SHIPPING.length
 const SETTLED = { shipments: ORDERS, duplicates: 0, doubts: 0 }
 const IN_DOUBT = { shipments: ORDERS - LOST_BEFORE_SHIPPING.length, duplicates: 0, doubts: LOST }
 

@@ -1,7 +1,7 @@
 import type { Location } from '../../database.ts'
 import type { Figures, Resolution } from './round.ts'
 import { SCENARIOS, type Scenario } from './scenarios.ts'
-import { LOST_AFTER_SHIPPING, LOST_BEFORE_SHIPPING, ORDERS } from './story.ts'
+import { LOST, LOST_AFTER_SHIPPING, ORDERS } from './story.ts'
 
 // Every line fits a terminal of 80 columns.
 
@@ -11,12 +11,11 @@ const BAR_WIDTH = 20
 const figure = (value: number): string => value.toLocaleString('en-US')
 
 export function introduction(location: Location | undefined): string[] {
-  const lost = LOST_AFTER_SHIPPING.length + LOST_BEFORE_SHIPPING.length
   return [
     'A lost reply must not become a second shipment.',
     '',
     `Each round orders ${figure(ORDERS)} shipments over HTTP from a carrier on this machine.`,
-    `${lost} replies get lost. The carrier did make ${LOST_AFTER_SHIPPING.length} of those shipments, and the`,
+    `${LOST} replies get lost. The carrier did make ${LOST_AFTER_SHIPPING.length} of those shipments, and the`,
     'sender cannot tell which.',
     '',
     `Opening ${databaseName(location)}...`,
