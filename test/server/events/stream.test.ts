@@ -83,6 +83,16 @@ onBothDatabases('A stream', (stage) => {
     await expect.poll(() => second.hasEnded).toBe(true)
     expect(await listeners(database)).toEqual([])
   })
+
+  test('is refused by a server that is stopping, which logs no fault', async () => {
+    const { api, server, logs } = await serve(await stage().open())
+    await server.close()
+    expect(await api.send('GET', '/stream')).toMatchObject({
+      status: 503,
+      body: { code: 'unavailable' },
+    })
+    expect(logs.filter(({ level }) => level !== 'info')).toEqual([])
+  })
 })
 
 onPostgres('Streams', (stage) => {
