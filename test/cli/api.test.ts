@@ -213,6 +213,7 @@ describe('A command that cannot be sent', () => {
       fails(['runs', 'list', '--url', 'localhost:4700'], env),
       fails(['runs', 'show', '..'], env),
       fails(['runs', 'start', 'order', '--input', '{id:7}'], env),
+      fails(['runs', 'start', 'order', '--input', '{"total":1e999}'], env),
     ])
     expect(errors).toEqual(
       [
@@ -221,6 +222,7 @@ describe('A command that cannot be sent', () => {
         'http://host:4700',
         'not an id',
         '--input is not JSON',
+        'a number too great to keep exactly',
       ].map((why) => expect.stringMatching(new RegExp(`^certeza: .*${why}.*\n$`))),
     )
   })

@@ -8,6 +8,14 @@ const LARGEST_BYTES = 2 ** 20
 export async function jsonValue(flag: string, given: string | undefined): Promise<unknown> {
   if (given === undefined) return undefined
   const text = given.startsWith('@') ? await readText(flag, given.slice(1)) : given
+  const value = parse(flag, text)
+  const { checkShape } = await import('../../server/http/body.ts')
+  // Before it is written out again, which would turn a number such as 1e999 into null.
+  checkShape(value, 1, Number.MAX_SAFE_INTEGER)
+  return value
+}
+
+function parse(flag: string, text: string): unknown {
   try {
     return JSON.parse(text)
   } catch (error) {
