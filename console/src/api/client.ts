@@ -13,7 +13,7 @@ export interface AnyParts {
   body?: unknown
 }
 
-const METHODS: Method[] = ['get', 'post', 'put', 'patch', 'delete']
+const METHODS: Method[] = ['get', 'post', 'put', 'delete']
 /** What a proxy answers when the server is down, and the server when its database is. */
 const GATEWAY = [502, 503, 504]
 

@@ -3,7 +3,7 @@ import type { components, paths } from './openapi.d.ts'
 /** A named schema of the OpenAPI document, such as `Schema<'Run'>`. */
 export type Schema<Name extends keyof components['schemas']> = components['schemas'][Name]
 
-export type Method = 'get' | 'post' | 'put' | 'patch' | 'delete'
+export type Method = 'get' | 'post' | 'put' | 'delete'
 
 /** A tenant's routes lose their prefix: `/runs/{id}`. The others keep it: `/v1/session`. */
 type Routes = {
