@@ -11,9 +11,9 @@ const withoutSettings = Object.fromEntries(
 )
 
 /** Runs Node in an empty folder, which is its temporary folder too. */
-export function node(args, env = {}) {
+export function node(args, env = {}, program = process.execPath) {
   const folder = temporaryFolder()
-  const child = spawn(process.execPath, args, {
+  const child = spawn(program, args, {
     cwd: folder,
     env: { ...withoutSettings, TMPDIR: folder, ...env },
   })
