@@ -6,8 +6,7 @@ import {
   IconRefresh,
 } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
-import { Card, Loaded, type Look, Pager, TextLink, Time } from '../../ui/index.ts'
-import { Quote } from '../effects/parts.tsx'
+import { Card, Loaded, type Look, Pager, Quote, TextLink, Time } from '../../ui/index.ts'
 import { useNames } from '../pipelines/names.ts'
 import { type Dossier, type Entry, useHistory } from './data.ts'
 import { Line, Lines } from './line.tsx'

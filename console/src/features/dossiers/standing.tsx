@@ -1,7 +1,14 @@
 import { Button, Group, Stack, Text } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
-import { ActionDialog, Allowed, formatDate, formatList, Notice } from '../../ui/index.ts'
-import { NoteField, Standing } from '../effects/parts.tsx'
+import {
+  ActionDialog,
+  Allowed,
+  formatDate,
+  formatList,
+  NoteField,
+  Notice,
+  Standing,
+} from '../../ui/index.ts'
 import { type Names, requirementText, useNames } from '../pipelines/names.ts'
 import { type Decision, type Dossier, nameOf, type Summary } from './data.ts'
 import { LOOKS, stateOf } from './state.tsx'

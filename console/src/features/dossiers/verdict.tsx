@@ -1,7 +1,6 @@
 import { Box, Button, Stack, Text } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
-import { Card, Dialog, Facts, formatDate, Time } from '../../ui/index.ts'
-import { Quote } from '../effects/parts.tsx'
+import { Card, Dialog, Facts, formatDate, Quote, Time } from '../../ui/index.ts'
 import { type DossierType, useDossierType } from '../pipelines/data.ts'
 import type { Decision, Dossier, Held, Judgement, Review } from './data.ts'
 import { Line, Lines } from './line.tsx'

@@ -6,13 +6,13 @@ import {
   CopyableId,
   Facts,
   fieldError,
+  NoteField,
   Notice,
   oneOf,
   useGo,
 } from '../../ui/index.ts'
 import type { Effect, EffectAction } from './data.ts'
 import { CorrectionFields, ProofFields } from './fields.tsx'
-import { NoteField } from './parts.tsx'
 import { useResultForm } from './result-form.ts'
 import { Risk } from './risk.tsx'
 import { t } from './texts/index.ts'

@@ -5,11 +5,13 @@ import {
   Card,
   CertaintyBadge,
   CopyableId,
+  ErrorText,
   Facts,
   Loaded,
   Notice,
   PageHeader,
   RelativeTime,
+  Standing,
   TextLink,
   Time,
   useParam,
@@ -18,7 +20,6 @@ import {
 import { Choices } from './choices.tsx'
 import { type Effect, useEffectRecord, useNextDoubt } from './data.ts'
 import { Ledger } from './ledger.tsx'
-import { ErrorText, Standing } from './parts.tsx'
 import { knownReference, missingText, SITUATION_LOOKS, situationOf } from './situation.ts'
 import { t } from './texts/index.ts'
 

@@ -10,15 +10,16 @@ import type { ReactNode } from 'react'
 import {
   Card,
   CERTAINTY_LOOKS,
+  ErrorText,
   formatDate,
   formatDuration,
   type Look,
+  Quote,
   RelativeTime,
   Time,
 } from '../../ui/index.ts'
 import type { Effect } from './data.ts'
 import classes from './effects.module.css'
-import { ErrorText, Quote } from './parts.tsx'
 import { missingText, SITUATION_LOOKS } from './situation.ts'
 import { t } from './texts/index.ts'
 

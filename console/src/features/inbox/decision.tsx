@@ -1,10 +1,11 @@
-import { Button, Group, Radio, Stack, Text, Textarea } from '@mantine/core'
+import { Button, Group, Radio, Stack, Text } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
 import {
   Allowed,
   Card,
   Facts,
   fieldError,
+  NoteField,
   Notice,
   PlainLink,
   ProblemNotice,
@@ -50,13 +51,10 @@ export function Decision({ task }: { task: Task }): ReactNode {
                 ))}
               </Stack>
             </Radio.Group>
-            <Textarea
-              label={t('optionalNote')}
-              autosize
-              minRows={2}
-              maxRows={8}
+            <NoteField
+              description={null}
               value={note}
-              onChange={({ target }) => setNote(target.value)}
+              onChange={setNote}
               error={fieldError(error, 'note')}
             />
             <ProblemNotice error={error} />

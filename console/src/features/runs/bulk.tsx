@@ -7,11 +7,11 @@ import {
   Badge,
   common,
   Dialog,
+  NoteField,
   Problem,
   problemText,
   TextLink,
 } from '../../ui/index.ts'
-import { NoteField } from '../effects/parts.tsx'
 import { canCancel, canRerun, control, type Run } from './data.ts'
 import { nameOf } from './table.tsx'
 import { t } from './texts/index.ts'

@@ -1,8 +1,7 @@
 import { NativeSelect, Text } from '@mantine/core'
 import { IconShieldCheck } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
-import { ActionDialog, Notice, oneOf, useGo } from '../../ui/index.ts'
-import { NoteField } from '../effects/parts.tsx'
+import { ActionDialog, NoteField, Notice, oneOf, useGo } from '../../ui/index.ts'
 import { control, type Run, useHistory, useVersions } from './data.ts'
 import { t } from './texts/index.ts'
 

@@ -14,6 +14,7 @@ import {
 import { type ReactNode, useState } from 'react'
 import {
   CERTAINTY_LOOKS,
+  ErrorText,
   formatDate,
   formatDuration,
   type Look,
@@ -24,7 +25,6 @@ import {
   Time,
   ValueView,
 } from '../../ui/index.ts'
-import { ErrorText } from '../effects/parts.tsx'
 import type { HistoryEvent } from './data.ts'
 import type { Span, SpanState } from './spans.ts'
 import { t } from './texts/index.ts'

@@ -7,11 +7,11 @@ import {
   Loading,
   oneOf,
   ProblemNotice,
+  Quote,
   useGet,
   useNow,
   ValueView,
 } from '../../ui/index.ts'
-import { Quote } from '../effects/parts.tsx'
 import type { History, HistoryEvent, Run } from './data.ts'
 import { Clock, SpanRow } from './span-row.tsx'
 import { rowsOf } from './spans.ts'

@@ -2,15 +2,17 @@ import { Button, Group, List, Stack, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
 import {
   CertaintyBadge,
+  ErrorText,
   formatList,
   PlainLink,
+  Quote,
   RelativeTime,
   STATUS_LOOKS,
+  Standing,
   TextLink,
   useCan,
   useGet,
 } from '../../ui/index.ts'
-import { ErrorText, Quote, Standing } from '../effects/parts.tsx'
 import type { Run } from './data.ts'
 import { isDoubt, type Sentence, standingOf } from './standing.ts'
 import { t } from './texts/index.ts'

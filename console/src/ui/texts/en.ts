@@ -7,6 +7,8 @@ export const en = {
   copy: 'Copy',
   copied: 'Copied',
   copyFailed: 'The browser did not allow it. Select the text to copy it.',
+  standing: 'Where it stands',
+  note: { label: 'Note (optional)', recorded: 'Recorded with your name and the time.' },
   firstPage: 'First page',
   previousPage: 'Previous',
   nextPage: 'Next',

@@ -9,6 +9,8 @@ export const es: typeof en = {
   copy: 'Copiar',
   copied: 'Copiado',
   copyFailed: 'El navegador no lo permitió. Selecciona el texto para copiarlo.',
+  standing: 'Situación actual',
+  note: { label: 'Nota (opcional)', recorded: 'Queda constancia de tu nombre y de la hora.' },
   firstPage: 'Primera página',
   previousPage: 'Anterior',
   nextPage: 'Siguiente',

@@ -7,7 +7,6 @@ export const en = {
   state: 'State',
   detail: 'Detail',
   details: 'Details',
-  standing: 'Where it stands',
   run: 'Run',
   step: 'Step',
   atStep: 'Step: {{step}}',
@@ -265,6 +264,4 @@ export const en = {
   theirReason: 'The receiver’s reason',
   lastError: 'Why it did not start',
   noReason: 'No reason was recorded.',
-  optionalNote: 'Note (optional)',
-  recorded: 'Recorded with your name and the time.',
 }

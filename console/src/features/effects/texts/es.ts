@@ -8,7 +8,6 @@ export const es: typeof en = {
   state: 'Estado',
   detail: 'Detalle',
   details: 'Detalles',
-  standing: 'Situación actual',
   run: 'Ejecución',
   step: 'Paso',
   atStep: 'Paso: {{step}}',
@@ -269,6 +268,4 @@ export const es: typeof en = {
   theirReason: 'Motivo del receptor',
   lastError: 'Por qué no se inició',
   noReason: 'No se registró ningún motivo.',
-  optionalNote: 'Nota (opcional)',
-  recorded: 'Queda constancia de tu nombre y de la hora.',
 }

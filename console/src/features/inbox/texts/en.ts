@@ -18,7 +18,6 @@ export const en = {
   noPayload: 'This task came with no details. Its run may tell more.',
   yourDecision: 'Your decision',
   final: 'It is recorded under your name, and cannot be changed.',
-  optionalNote: 'Note (optional)',
   record: 'Record the decision',
   recorded: 'Decision recorded',
   next: 'Open the next task',

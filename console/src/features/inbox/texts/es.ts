@@ -21,7 +21,6 @@ export const es: typeof en = {
   noPayload: 'Esta tarea no incluye detalles. Puede haber más en su ejecución.',
   yourDecision: 'Tu decisión',
   final: 'Queda registrada a tu nombre y no se puede cambiar.',
-  optionalNote: 'Nota (opcional)',
   record: 'Registrar la decisión',
   recorded: 'Decisión registrada',
   next: 'Abrir la siguiente tarea',

@@ -1,12 +1,13 @@
-import { Text, Textarea, type TextareaProps, Title } from '@mantine/core'
+import { Text, Title } from '@mantine/core'
 import type { ReactNode } from 'react'
-import { type Look, Medallion, type Schema } from '../../ui/index.ts'
-import classes from './effects.module.css'
+import type { Schema } from '../api/types.ts'
+import { type Look, Medallion } from './badge.tsx'
 import { t } from './texts/index.ts'
+import classes from './ui.module.css'
 
 type ErrorInfo = Schema<'Error'>
 
-/** The answer to "where does this stand?", at the top of a run or an effect. */
+/** The answer to "where does this stand?", at the top of a run, an effect or a dossier. */
 export function Standing(props: Look & { title: string; children?: ReactNode }): ReactNode {
   return (
     <section className={classes.standing} data-tone={props.tone} aria-label={t('standing')}>
@@ -40,27 +41,5 @@ export function ErrorText({ error }: { error: ErrorInfo }): ReactNode {
         </div>
       ))}
     </div>
-  )
-}
-
-export const Quote = ({ children }: { children: string }): ReactNode => (
-  <blockquote className={classes.quote}>{children}</blockquote>
-)
-
-export function NoteField({
-  onChange,
-  ...rest
-}: Omit<TextareaProps, 'onChange'> & { onChange: (note: string) => void }): ReactNode {
-  return (
-    <Textarea
-      label={t('optionalNote')}
-      description={t('recorded')}
-      autosize
-      minRows={2}
-      maxRows={8}
-      maxLength={10_000}
-      onChange={({ target }) => onChange(target.value)}
-      {...rest}
-    />
   )
 }
