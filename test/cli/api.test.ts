@@ -4,7 +4,8 @@ import { join } from 'node:path'
 import { effect, Rejected, workflow } from 'certeza'
 import { describe, expect, it } from 'vitest'
 import { embeddedStage, temporaryFolder, times, untilRun } from '../support/engine.ts'
-import { ADMIN_KEY, listen, serve } from '../support/server.ts'
+import { listen } from '../support/listen.ts'
+import { ADMIN_KEY, serve } from '../support/server.ts'
 import { fails, succeeds } from './command.ts'
 
 async function service() {

@@ -3,8 +3,8 @@ import { connect } from 'node:net'
 import { join } from 'node:path'
 import { describe, expect, it, onTestFinished } from 'vitest'
 import { gate, onPostgres, postgresUrl, query } from '../support/engine.ts'
+import { listen } from '../support/listen.ts'
 import { openWitness } from '../support/processes.ts'
-import { listen } from '../support/server.ts'
 import { certeza, fails, inProject, serving } from './command.ts'
 
 const FLOWS = inProject('test/cli/fixtures/flows.js')

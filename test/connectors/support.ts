@@ -1,22 +1,19 @@
-import { once } from 'node:events'
-import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
 import { expect, onTestFinished } from 'vitest'
 import { startStripe } from '../../examples/order/stand-ins/stripe.ts'
 import { HttpClient } from '../../src/engine/effects/fetch.ts'
+import { listen } from '../support/listen.ts'
 
 /** A server that gives its test the raw response, so that it can answer badly. */
 export async function receiver(answer) {
   const calls = []
-  const server = createServer(async (request, response) => {
+  const base = await listen(async (request, response) => {
     const { method, url, headers } = request
     const call = { method, url, headers, body: await text(request) }
     calls.push(call)
     answer(response, call)
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => server.close().closeAllConnections())
-  return { url: `http://127.0.0.1:${server.address().port}`, calls }
+  return { url: base, calls }
 }
 
 export function json(response, status, body, headers = {}) {

@@ -10,7 +10,8 @@ import {
   openConsole,
   screenshot,
 } from '../support/browser.ts'
-import { listen, serve } from '../support/server.ts'
+import { listen } from '../support/listen.ts'
+import { serve } from '../support/server.ts'
 
 const report = workflow({ name: 'report' }, async () => 'done')
 

@@ -12,7 +12,8 @@ import {
   PHONE,
   screenshot,
 } from '../support/browser.ts'
-import { ADMIN_KEY, listen, serve } from '../support/server.ts'
+import { listen } from '../support/listen.ts'
+import { ADMIN_KEY, serve } from '../support/server.ts'
 
 const ask = workflow({ name: 'ask' }, (ctx, title) => ctx.ask('ask', { title, choices: ['yes'] }))
 

@@ -1,8 +1,8 @@
-import { once } from 'node:events'
-import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { effect, NoCapacity, NotStarted, Rejected, workflow } from 'certeza'
-import { expect, onTestFinished } from 'vitest'
+import { expect } from 'vitest'
+import { freePort } from '../support/cluster.js'
+import { listen } from '../support/listen.ts'
 
 /**
  * A receiver on loopback that counts what it is sent. `script` says what each POST meets in turn:
@@ -39,28 +39,18 @@ export async function openCarrier({ script = [], keys = false } = {}) {
     const shipment = carrier.create(key, order)
     return fate === 'ok' ? shipment : 'drop'
   }
-  const server = createServer(async (request, response) => {
+  carrier.url = await listen(async (request, response) => {
     const reply = await answer(request)
     if (reply === 'drop') request.socket.destroy()
     else if (typeof reply === 'number') response.writeHead(reply).end()
     else response.end(JSON.stringify(reply))
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => {
-    server.closeAllConnections()
-    server.close()
-  })
-  carrier.url = `http://127.0.0.1:${server.address().port}`
   return carrier
 }
 
 /** The address of a server that we opened and closed, so connections to it are refused. */
 export async function closedUrl() {
-  const server = createServer()
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  const url = `http://127.0.0.1:${server.address().port}`
-  await once(server.close(), 'close')
-  return url
+  return `http://127.0.0.1:${await freePort()}`
 }
 
 export async function post(url, order, { key, fetch }) {

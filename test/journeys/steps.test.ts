@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers'
 import { Webhook } from 'standardwebhooks'
 import { expect, it } from 'vitest'
 import { times } from '../support/engine.ts'
-import { listen } from '../support/server.ts'
+import { listen } from '../support/listen.ts'
 import { twilioStandIn } from '../support/twilio.ts'
 import { checkIn, email, journey, until, wait, withClock } from './support.ts'
 

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { text } from 'node:stream/consumers'
-import { listen } from '../support/server.ts'
+import { listen } from '../support/listen.ts'
 import { day } from './support.ts'
 
 export const CLIENT = { id: 'ACME-SP-CERTEZA', secret: 'the-client-secret-of-apaleo' }

@@ -1,8 +1,9 @@
 import { expect, it } from 'vitest'
 import { gate, onBothDatabases, onPostgres, times } from '../support/engine.ts'
+import { listen } from '../support/listen.ts'
 import { openWitness, spawnWorker } from '../support/processes.ts'
 import { openProxy } from '../support/proxy.ts'
-import { ADMIN_KEY, listen, serve } from '../support/server.ts'
+import { ADMIN_KEY, serve } from '../support/server.ts'
 import { bearer, echo, exchange, passTime } from './support.ts'
 
 const KEYED = { 'idempotency-key': 'booking-17' }

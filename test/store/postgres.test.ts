@@ -1,9 +1,8 @@
-import { once } from 'node:events'
-import { createServer } from 'node:net'
 import { inspect } from 'node:util'
 import { createEngine } from 'certeza'
 import pg from 'pg'
 import { describe, expect, it, onTestFinished } from 'vitest'
+import { freePort } from '../support/cluster.js'
 import { onPostgres, postgresUrl } from '../support/engine.ts'
 import { expectEverythingToWork } from './fixtures/tour.ts'
 
@@ -52,10 +51,7 @@ onPostgres("an application's own Pool", (stage) => {
 
 describe('a database that cannot be opened is explained, with no password shown', () => {
   it('when nothing listens there', async () => {
-    const server = createServer()
-    await once(server.listen(0, '127.0.0.1'), 'listening')
-    const { port } = server.address()
-    await once(server.close(), 'close')
+    const port = await freePort()
     const { code, message } = await refusal(`postgres://app:hunter2@127.0.0.1:${port}/shop`)
     expect(code).toBe('database_unavailable')
     expect(message).toMatch(

@@ -1,6 +1,6 @@
 // Sources: platform.openai.com/docs/api-reference/chat and /docs/guides/error-codes.
 import { json } from 'node:stream/consumers'
-import { listen } from './server.ts'
+import { listen } from './listen.ts'
 
 export const MODEL_KEY = 'sk-the-key-of-the-stand-in'
 

@@ -1,9 +1,9 @@
 import { fork } from 'node:child_process'
 import { once } from 'node:events'
-import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { expect, onTestFinished } from 'vitest'
 import { postgresUrl } from './engine.ts'
+import { listen } from './listen.ts'
 
 /**
  * A real Node process with an engine and a worker, built from dist/ and killed after the test.
@@ -57,20 +57,15 @@ export function spawnWorker(fixture, { concurrency, lease, witness, env, ...opti
  */
 export async function openWitness(answer = (_report) => {}) {
   const reports = []
-  const server = createServer(async (request, response) => {
+  const url = await listen(async (request, response) => {
     const report = await json(request).catch(() => undefined)
     if (!report) return
     reports.push(report)
     response.end(JSON.stringify((await answer(report)) ?? null))
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => {
-    server.close()
-    server.closeAllConnections()
-  })
   const seen = (name) => reports.filter((report) => report.name === name)
   return {
-    url: `http://127.0.0.1:${server.address().port}`,
+    url,
     /** All of them, in order of arrival. */
     reports,
     /** The reports of that name so far, each `{ name, pid, ...data }`. */

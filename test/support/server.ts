@@ -1,23 +1,12 @@
-import { once } from 'node:events'
-import http from 'node:http'
 import { createServer } from 'certeza/server'
 import { expect, onTestFinished } from 'vitest'
 import { coreOf } from '../../src/engine/engine.ts'
 import { routesOf } from '../../src/server/routes/index.ts'
+import { listen } from './listen.ts'
 
 export const ADMIN_KEY = 'the-admin-key-of-these-tests'
 
-/** Listens on a free loopback port until the test ends, and gives the URL. */
-export async function listen(listener) {
-  const server = http.createServer(listener)
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(async () => {
-    const closed = once(server.close(), 'close')
-    server.closeAllConnections()
-    await closed
-  })
-  return `http://127.0.0.1:${server.address().port}`
-}
+export { listen }
 
 /**
  * Serves an engine (of a stage, or a test engine) over a real socket. `api` is the admin in the

@@ -1,9 +1,7 @@
 // Sources: twilio.com/docs/messaging/api/message-resource, /docs/usage/security and /docs/errors.
 import { createHmac, randomBytes } from 'node:crypto'
-import { once } from 'node:events'
-import { createServer } from 'node:http'
 import { text } from 'node:stream/consumers'
-import { onTestFinished } from 'vitest'
+import { listen } from './listen.ts'
 
 const hex = () => randomBytes(16).toString('hex')
 
@@ -35,7 +33,7 @@ export async function twilioStandIn({ fault } = {}) {
   const [accountSid, authToken] = [`AC${hex()}`, hex()]
   const login = `Basic ${Buffer.from(`${accountSid}:${authToken}`).toString('base64')}`
 
-  const server = createServer(async (request, response) => {
+  const baseUrl = await listen(async (request, response) => {
     const fields = Object.fromEntries(new URLSearchParams(await text(request)))
     const answer = (status, body) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
@@ -67,11 +65,9 @@ export async function twilioStandIn({ fault } = {}) {
     const status = fields.MessagingServiceSid ? 'accepted' : 'queued'
     answer(201, { sid, status, account_sid: accountSid, to: fields.To, body: fields.Body })
   })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => server.close().closeAllConnections())
 
   const stand = {
-    account: { accountSid, authToken, baseUrl: `http://127.0.0.1:${server.address().port}` },
+    account: { accountSid, authToken, baseUrl },
     fault,
     messages: [],
     callBack(message, status = 'delivered', options = {}) {

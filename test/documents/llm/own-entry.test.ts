@@ -2,7 +2,7 @@ import { buffer } from 'node:stream/consumers'
 import { capacity, NoCapacity, Rejected } from 'certeza'
 import { catalogueEntry } from 'certeza/documents'
 import { describe, expect, it } from 'vitest'
-import { listen } from '../../support/server.ts'
+import { listen } from '../../support/listen.ts'
 import { scannedPdf } from '../files.ts'
 import { asking, modelOffice, NUMBER } from './support.ts'
 

@@ -4,7 +4,8 @@ import { capacity, workflow } from 'certeza'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { raise } from '../../../src/server/events/index.ts'
 import { gate, onBothDatabases, onPostgres, run, times, untilRun } from '../../support/engine.ts'
-import { listen, serve } from '../../support/server.ts'
+import { listen } from '../../support/listen.ts'
+import { serve } from '../../support/server.ts'
 import { flows, follow, greet, review, ship, subscribed } from './support.ts'
 
 const listeners = (database) => database.rows('SELECT FROM certeza.stream_listeners')
