@@ -15,6 +15,11 @@ const IdempotencyKey = z.object({
 
 const BYTES = { schema: { type: 'string', format: 'binary' } } as const
 
+/** What is served, and so promised. */
+export function publicDocument(routes: readonly Route[]): object {
+  return openApiDocument(routes.filter(({ internal }) => !internal))
+}
+
 /** Made from the same schemas that check requests. `x-roles` lists the roles that a route admits. */
 export function openApiDocument(routes: readonly Route[], baseUrl = '/'): object {
   const key = { type: 'http', scheme: 'bearer' } as const

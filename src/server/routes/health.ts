@@ -1,14 +1,12 @@
 import { z } from 'zod'
 import { Problem } from '../http/problem.ts'
 import { perHost } from '../module.ts'
-import { openApiDocument } from '../openapi.ts'
+import { publicDocument } from '../openapi.ts'
 import { type Route, rootRoute } from '../route.ts'
 
 const Health = z.object({ status: z.literal('ok') })
 
-const documentOf = perHost(({ routes }) =>
-  openApiDocument(routes.filter(({ internal }) => !internal)),
-)
+const documentOf = perHost(({ routes }) => publicDocument(routes))
 
 export const healthRoutes: Route[] = [
   rootRoute({
