@@ -39,12 +39,20 @@ export function describeIf(present, needs, name, suite) {
   return describe.skip(name, suite)
 }
 
+const gates = []
+
+function openGates() {
+  for (const open of gates.splice(0)) open()
+}
+
 /** One test's own schema. Each engine that `open` makes is on it, and is closed after the test. */
 function stage(connect, drop) {
   const schema = newSchema()
   const engines = []
   const errors = []
   onTestFinished(async () => {
+    // A step that is still held would make each close wait out its whole drain.
+    openGates()
     await Promise.all(engines.map((engine) => engine.close()))
     await drop(schema)
     expect(errors.filter(({ code }) => code !== 'database_unavailable')).toEqual([])
@@ -116,7 +124,8 @@ export function gate() {
   const reached = new Promise((resolve) => {
     arrive = resolve
   })
-  onTestFinished(() => open())
+  gates.push(open)
+  onTestFinished(openGates)
   return {
     open,
     reached,
