@@ -1,7 +1,13 @@
-import Module, { register } from 'node:module'
+import Module from 'node:module'
 import { register as registerRequire } from 'tsx/cjs/api'
 import { register as registerImport } from 'tsx/esm/api'
 import { release } from '../release.ts'
+import { resolve } from './resolve-hook.ts'
+
+interface Loader {
+  registerHooks?(hooks: { resolve: typeof resolve }): void
+  _load(name: string, ...rest: unknown[]): unknown
+}
 
 /**
  * Lets Node load TypeScript, and makes `certeza` mean this running copy wherever it is asked for.
@@ -17,8 +23,10 @@ export async function installLoaders(): Promise<void> {
 
   registerImport()
   registerRequire()
-  register('./resolve-hook.js', import.meta.url)
-  const loader = Module as unknown as { _load(name: string, ...rest: unknown[]): unknown }
+  const loader = Module as unknown as Loader
+  // Node 20 has only `register`, which Node 26 warns against.
+  if (loader.registerHooks) loader.registerHooks({ resolve })
+  else Module.register('./resolve-hook.js', import.meta.url)
   const load = loader._load
   loader._load = (name, ...rest) => running.get(name) ?? load.call(Module, name, ...rest)
 }
