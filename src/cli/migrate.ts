@@ -9,7 +9,9 @@ import { print } from './terminal.ts'
 export function migrateAll(options: StorageOptions): Promise<void> {
   return withStorage(options, async ({ database }) => {
     const { schema } = database
-    const before = await database.connected((connection) => versionsOf(connection, schema))
+    const before = await database.applicationTransaction((connection) =>
+      versionsOf(connection, schema),
+    )
     for (const migrations of allMigrations()) {
       await migrate(database, migrations)
       const { module, steps } = migrations

@@ -7,6 +7,7 @@ import { isContention, isOutage, repeatDelayMs } from './faults.ts'
 import { Hints, type Topic } from './hints.ts'
 import { type Notice, Notices } from './notices.ts'
 import type { Routine } from './routine.ts'
+import { AWAIT_STANDBY } from './standby.ts'
 
 /** Runs the engine's own SQL, in which `certeza.` stands for the configured schema. */
 export interface Sql {
@@ -94,7 +95,8 @@ export class Database implements Sql {
 
   /** Like `transaction`, for work that needs the connection too. */
   connected<Result>(work: (connection: Connection, sql: Sql) => Promise<Result>): Promise<Result> {
-    return this.persist(() => this.#transact(BEGIN_OWN, false, work), 0)
+    const commit = `${this.#qualify(AWAIT_STANDBY)}; COMMIT`
+    return this.persist(() => this.#transact(BEGIN_OWN, false, work, commit), 0)
   }
 
   /** A transaction of our own whose statements may take as long as a table is large. */
@@ -109,6 +111,13 @@ export class Database implements Sql {
 
   /** The engine's SQL inside a caller's transaction, whose commit is then the acknowledgement. */
   within(connection: Connection): Sql {
+    // Each query of a Pool commits by itself, whatever becomes of the caller's transaction.
+    if ('totalCount' in Object(connection)) {
+      throw new CertezaError(
+        'invalid_option',
+        'transaction is a Pool. Give the client from pool.connect() on which you have run BEGIN.',
+      )
+    }
     if (typeof connection?.query !== 'function') {
       throw invalidOption(
         'transaction',
@@ -156,6 +165,7 @@ export class Database implements Sql {
     begin: string,
     lengthy: boolean,
     work: (connection: Connection, sql: Sql) => Promise<Result>,
+    commit = 'COMMIT',
   ): Promise<Result> {
     this.#checkOpen()
     const session = await this.#driver.session(lengthy)
@@ -180,7 +190,7 @@ export class Database implements Sql {
       const result = await work(connection, sql)
       open = false
       // After an error that `work` caught, a bare COMMIT would roll back and report success.
-      await session.query(failed ? 'SELECT 1; COMMIT' : 'COMMIT')
+      await session.query(failed ? `SELECT 1; ${commit}` : commit)
       for (const [topic, ids] of hints) this.hint(topic, ids)
       for (const notice of notices) this.tell(notice)
       return result

@@ -27,7 +27,10 @@ const WAYS_OUT: Record<string, string> = {
   '08P01': 'Check the user and password in the database URL, and the log of the server or pooler.',
   '3D000': 'Create that database, or correct its name in the database URL.',
   '25006': 'Give the URL of the primary server.',
+  '53100': 'Free some space on its disk.',
 }
+
+const UNREPLICATED = 'a commit has not reached its synchronous standby'
 
 const types = { getTypeParser: parserOf } as pg.CustomTypesConfig
 
@@ -72,7 +75,11 @@ export class PostgresDriver implements Driver {
     const onError = (error: unknown): void => {
       lost ??= error
     }
-    client.on('error', onError)
+    // A commit whose wait for the standby is cancelled reports success, with only this warning.
+    const onNotice = ({ routine }: { routine?: string }): void => {
+      if (routine === 'SyncRepWaitForLSN') onError(new Error(UNREPLICATED))
+    }
+    client.on('error', onError).on('notice', onNotice)
     return {
       query: async <Row>(text: string, values?: unknown[]) => {
         // A ROLLBACK would only queue behind the statement that got no answer.
@@ -80,6 +87,7 @@ export class PostgresDriver implements Driver {
         try {
           const config = { text, values, types, query_timeout: timeoutMs }
           const results = [await client.query(config)].flat()
+          if (Object(lost).message === UNREPLICATED) throw lost
           return { rows: (results.at(-1)?.rows ?? []) as Row[] }
         } catch (error) {
           if (!isOutage(error)) throw error
@@ -88,6 +96,7 @@ export class PostgresDriver implements Driver {
         }
       },
       release: (broken) => {
+        client.off('notice', onNotice)
         if (!lost) client.off('error', onError)
         client.release(broken || lost !== undefined)
       },

@@ -1,6 +1,7 @@
 import type { Encoded } from '../../core/codec.ts'
 import type { Database, Sql } from '../../store/database.ts'
 import { routine } from '../../store/routine.ts'
+import { REFUSE_STANDBY } from '../../store/standby.ts'
 import type { Entry } from './entries.ts'
 import type { Message } from './messages.ts'
 
@@ -41,6 +42,7 @@ export const loadRuns = routine<Reading[], RunRecord[]>(
   'load_runs',
   `DECLARE budget int := ${PAGE_BYTES} / jsonb_array_length(p);
    BEGIN
+     ${REFUSE_STANDBY};
      RETURN (
        SELECT jsonb_agg(jsonb_build_object(
          'revision', (SELECT revision FROM certeza.queue WHERE id = reading.id),

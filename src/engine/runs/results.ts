@@ -5,6 +5,7 @@ import { restoreError } from '../../core/stored-error.ts'
 import { Batcher, MOST_BATCH_CHARACTERS } from '../../store/batcher.ts'
 import type { Database } from '../../store/database.ts'
 import { routine } from '../../store/routine.ts'
+import { REFUSE_STANDBY } from '../../store/standby.ts'
 import { IS_RUN } from '../queue/lanes.ts'
 import type { Ending } from './finish.ts'
 import { type Confinement, checkId, notFound } from './locate.ts'
@@ -14,6 +15,7 @@ type Standing = { tenant: string; ending: Ending | null } | null
 const readEndings = routine<string[], Standing[]>(
   'read_endings',
   `BEGIN
+     ${REFUSE_STANDBY};
      RETURN (SELECT jsonb_agg(coalesce(
        (SELECT jsonb_build_object('tenant', tenant) FROM certeza.queue q
         WHERE q.id = asked.id::uuid AND ${IS_RUN}),

@@ -1,5 +1,6 @@
 import type { Encoded } from '../../core/codec.ts'
 import { routine } from '../../store/routine.ts'
+import { PERFORM_AWAIT_STANDBY } from '../../store/standby.ts'
 
 /** `step` guards a detached run against being started again by a rerun. */
 export type StartRule = 'key' | 'dedupe' | 'coalesce' | 'step'
@@ -90,6 +91,7 @@ export const startRuns = routine<NewRun[], Absorbed>(
             greatest(certeza.at(at), certeza.now() + coalesce("leaseMs", 0) * interval '1 millisecond')
      FROM wanted WHERE (SELECT jsonb_object_agg(id, true) FROM created) ? id::text;
 
+     ${PERFORM_AWAIT_STANDBY};
      IF absorbed = '{}' THEN RETURN absorbed; END IF;
      -- An input fits only the version that it was given for, so a follower takes both.
      UPDATE certeza.runs SET input = folds #>> ARRAY[id::text, 'input'], version = (folds #>> ARRAY[id::text, 'version'])::int

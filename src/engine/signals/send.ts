@@ -1,5 +1,6 @@
 import type { Encoded } from '../../core/codec.ts'
 import { routine } from '../../store/routine.ts'
+import { PERFORM_AWAIT_STANDBY } from '../../store/standby.ts'
 import { postMessages } from '../journal/messages.ts'
 import { IS_RUN } from '../queue/lanes.ts'
 
@@ -66,6 +67,7 @@ export const sendSignals = routine<NewSignal[], SignalFate[]>(
        END IF;
        fates := fates || jsonb_build_object('runId', target, 'fate', fate);
      END LOOP;
+     ${PERFORM_AWAIT_STANDBY};
      RETURN fates;
    END`,
 )

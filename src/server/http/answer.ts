@@ -82,6 +82,8 @@ async function answerTenant(route: TenantRoute, exchange: Exchange): Promise<Res
     return respond(route, toJson(result))
   } catch (error) {
     if (!(error instanceof Repeated)) throw error
+    // That was a rollback. Only a commit makes sure that a standby has the first answer's work.
+    await host.database.transaction(async () => {})
     return respond(route, error.json, new Headers({ 'idempotent-replayed': 'true' }))
   }
 }
