@@ -5,6 +5,11 @@ export function isOutage(error: unknown): boolean {
   return error instanceof CertezaError && error.code === 'database_unavailable'
 }
 
+/** The database or the blob store is away or full, which is no fault of the work that met it. */
+export function isStorageAway(error: unknown): error is CertezaError {
+  return isOutage(error) || (error instanceof CertezaError && error.code === 'blobs_unavailable')
+}
+
 /** Someone else held a row. The transaction was rolled back, so repeating it is safe. */
 export function isContention(error: unknown): boolean {
   return ['55P03', '40P01', '40001'].includes(sqlState(error))

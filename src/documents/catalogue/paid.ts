@@ -3,7 +3,8 @@ import { z } from 'zod'
 import { describeMs } from '../../core/duration.ts'
 import { toError } from '../../core/errors.ts'
 import { signalOf } from '../../engine/effects/fetch-message.ts'
-import { CertezaError, type Effect, effect, NotStarted, Rejected } from '../../index.ts'
+import { CertezaError, type Effect, effect, NoCapacity, NotStarted, Rejected } from '../../index.ts'
+import { isStorageAway } from '../../store/faults.ts'
 import { DocumentFault } from '../model/faults.ts'
 import { getJson, putJson } from '../store/blobs.ts'
 import type { Content } from '../store/contents.ts'
@@ -92,6 +93,10 @@ async function beforeSending<Result>(work: () => Promise<Result>): Promise<Resul
   try {
     return await work()
   } catch (cause) {
+    // Like a provider with no room, it spends no attempt.
+    if (isStorageAway(cause)) {
+      throw Object.assign(new NoCapacity({ retryAfter: '5s', cause }), { message: cause.message })
+    }
     const Refusal = cause instanceof DocumentFault ? Rejected : NotStarted
     throw new Refusal(toError(cause).message, { cause })
   }
@@ -108,8 +113,7 @@ async function keepPaidFor(
     try {
       return void (await putJson(content.blobs, address, result))
     } catch (error) {
-      const isAway = error instanceof CertezaError && error.code === 'blobs_unavailable'
-      if (!isAway || signal.aborted) throw error
+      if (!isStorageAway(error) || signal.aborted) throw error
     }
     await sleep(1000)
   }

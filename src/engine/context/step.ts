@@ -6,6 +6,7 @@ import { checkFlag, checkOptions } from '../../core/options.ts'
 import { holdMs, NoCapacity, NotStarted, Rejected } from '../../core/refusals.ts'
 import { backoffMs, type RetryPolicy, retryPolicy } from '../../core/retry.ts'
 import { storeError } from '../../core/stored-error.ts'
+import { isStorageAway } from '../../store/faults.ts'
 import { type Capacity, checkCapacity } from '../capacity/definition.ts'
 import type { Ticket } from '../capacity/turn.ts'
 import { endOfWait, type Outcome } from '../journal/entries.ts'
@@ -24,6 +25,7 @@ export interface StepSettings {
 }
 
 const DEFAULT_TIMEOUT_MS = 30 * 60_000
+const LONGEST_OUTAGE_WAIT_MS = 60_000
 
 export function stepSettings(
   name: string,
@@ -59,7 +61,8 @@ export async function performStep(
   const { capacity, retry } = settings
   let last = operation.lastNote
   for (;;) {
-    const attempt = (last?.detail?.attempt ?? 1) + (last?.event === 'retrying' ? 1 : 0)
+    const spent = last?.event === 'retrying' && !last.detail?.outage
+    const attempt = (last?.detail?.attempt ?? 1) + (spent ? 1 : 0)
     if (last) await operation.wait({ kind: 'retry', step, attempt, until: endOfWait(last) ?? 0 })
     const ticket = capacity && (await enterLine(operation, capacity))
     const startedAt = performance.now()
@@ -83,6 +86,14 @@ export async function performStep(
     const failure = { ...detail, error: storeError(error) }
     if (noRoomMs !== undefined) {
       last = await operation.note({ event: 'deferred', detail: { attempt, delayMs: noRoomMs } })
+    } else if (isStorageAway(error)) {
+      stage.host.onError(error)
+      const waitedMs = (last?.detail?.outage && last.detail.delayMs) || 0
+      const delayMs = Math.min(Math.max(1000, 2 * waitedMs), LONGEST_OUTAGE_WAIT_MS)
+      last = await operation.note({
+        event: 'retrying',
+        detail: { ...failure, delayMs, outage: true },
+      })
     } else if (
       attempt >= retry.attempts ||
       error instanceof PermanentError ||

@@ -23,6 +23,8 @@ export interface Note {
 export interface EntryDetail {
   error?: StoredError
   attempt?: number
+  /** The attempt met the engine's own storage away, and is made again under the same number. */
+  outage?: true
   durationMs?: number
   /** A wait that ends this long after the entry's `at`, or at `until`. */
   delayMs?: number

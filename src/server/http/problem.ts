@@ -80,6 +80,11 @@ const ENGINE_CODES: Record<ErrorCode, ProblemCode> = {
   blobs_unavailable: 'unavailable',
 }
 
+const OUTAGES: Partial<Record<ErrorCode, string>> = {
+  database_unavailable: "The database is down or full. The server's log has the cause.",
+  blobs_unavailable: "The storage for files is down or full. The server's log has the cause.",
+}
+
 // The SQLSTATEs of NUL in text and in jsonb.
 const UNSTORABLE_TEXT = ['22021', '22P05']
 
@@ -89,10 +94,10 @@ export function toProblem(error: unknown, method: string): Problem {
     const code = ENGINE_CODES[error.code]
     // The engine's account of an outage names hosts, which is for the log.
     if (code === 'unavailable') {
+      const cause = OUTAGES[error.code] ?? 'The service cannot reach its storage, or is stopping.'
       return new Problem(
         code,
-        'The service cannot reach its storage, or is stopping. A write may or may not have been ' +
-          'kept: repeat it with the same Idempotency-Key.',
+        `${cause} A write may or may not have been kept: repeat it with the same Idempotency-Key.`,
       )
     }
     const issues = error instanceof InvalidValue ? error.issues : undefined
