@@ -4,12 +4,14 @@ import { invalidOption } from '../../core/options.ts'
 import type { Driver, Session } from '../driver.ts'
 import { Link } from './link.ts'
 import type { Request } from './messages.ts'
+import { databaseClosed, type Instance, Reopening } from './reopening.ts'
 import { Turns } from './turns.ts'
 import { toParameter, toRows } from './values.ts'
 
 /** Opens the database in `folder`, creating both if need be. One opener at a time may have it. */
-export function openEmbedded(folder: string): Promise<Driver> {
-  return open(resolve(folder))
+export async function openEmbedded(folder: string): Promise<Driver> {
+  const path = resolve(folder)
+  return new Reopening(await open(path), () => open(path))
 }
 
 /** A new, empty database that is gone once closed. */
@@ -17,7 +19,7 @@ export function openInMemory(): Promise<Driver> {
   return open()
 }
 
-async function open(folder?: string): Promise<Driver> {
+async function open(folder?: string): Promise<Instance> {
   const link = new Link(folder)
   await link.started
   return new EmbeddedDriver(link)
@@ -25,7 +27,8 @@ async function open(folder?: string): Promise<Driver> {
 
 const ignore = (): void => {}
 
-class EmbeddedDriver implements Driver {
+class EmbeddedDriver implements Instance {
+  readonly ended: Promise<CertezaError>
   readonly #link: Link
   readonly #turns = new Turns()
   #refusal: CertezaError | undefined
@@ -33,6 +36,7 @@ class EmbeddedDriver implements Driver {
 
   constructor(link: Link) {
     this.#link = link
+    this.ended = link.ended
     void link.ended.then((reason) => {
       if (!this.#closing) this.#refuse(reason)
     })
@@ -51,7 +55,7 @@ class EmbeddedDriver implements Driver {
 
   /** Queries already sent finish, and a transaction that is still open is rolled back. */
   close(): Promise<void> {
-    this.#refuse(new CertezaError('closed', 'The embedded database is closed. Open it again.'))
+    this.#refuse(databaseClosed())
     // The thread's exit is the only answer.
     this.#closing ??= this.#link.send({ kind: 'close' }).then(ignore, ignore)
     return this.#closing

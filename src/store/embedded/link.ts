@@ -94,8 +94,8 @@ export class Link {
 
   #stopped(cause: Error): CertezaError {
     const message =
-      `${this.#name} has stopped: ${cause.message}. Check that the disk has room, and restart ` +
-      'the process. If its files are damaged, restore the folder from a backup.'
+      `${this.#name} has stopped: ${cause.message}. Check that the disk has room: a running ` +
+      'engine then opens it again. If its files are damaged, restore the folder from a backup.'
     return new CertezaError('database_unavailable', message, { cause })
   }
 }
