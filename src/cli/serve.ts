@@ -5,6 +5,7 @@ import type { Module } from '../server/index.ts'
 import { onStopSignal } from './interrupt.ts'
 import { modules } from './modules.ts'
 import { type Service, type ServiceOptions, startService } from './service.ts'
+import { describeBlobs } from './shared-blobs.ts'
 import { describeLocation, type StorageOptions } from './storage.ts'
 import { counted, print } from './terminal.ts'
 import { loadWorkflows } from './workflows/load.ts'
@@ -53,7 +54,8 @@ function listFrom(variable: string): string[] {
 export async function serve(flags: ServiceFlags): Promise<void> {
   const options = await serviceOptions(flags)
   await runService(options, async (service) => {
-    print(`Certeza is serving at ${service.url}`, ...summary(options, flags))
+    const blobs = await describeBlobs(service, options)
+    print(`Certeza is serving at ${service.url}`, ...summary(options, flags), ...blobs)
     await printAccess(service, flags.publicUrl)
   })
 }
@@ -63,9 +65,10 @@ export async function work(flags: ServiceFlags): Promise<void> {
   // Left to `serve` to make, where somebody is watching for it.
   options.server.adminKey ??= null
   if (options.listen) options.listen.probesOnly = true
-  await runService(options, ({ url }) => {
-    print('Certeza is working', ...summary(options, flags))
-    if (url) print(`  Probes     ${url}/healthz, /readyz and /metrics`)
+  await runService(options, async (service) => {
+    const probes = service.url ? [`  Probes     ${service.url}/healthz, /readyz and /metrics`] : []
+    const blobs = await describeBlobs(service, options)
+    print('Certeza is working', ...summary(options, flags), ...probes, ...blobs)
   }).catch((error: unknown) => {
     if (!(error instanceof CertezaError && error.code === 'database_locked')) throw error
     throw new CertezaError(
