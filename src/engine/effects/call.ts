@@ -42,7 +42,7 @@ export async function send(call: Call, attempt: number): Promise<Sent> {
     attempt,
     ...fields,
   })
-  const { outcome, overdue } = limited(call, (context, wire) =>
+  const { outcome, overdue, wire } = limited(call, (context, wire) =>
     invoke(() => effect.options.send(decode(input), context)).then(
       (value): Evidence<Answered> => {
         const { result, error } = keep(effect, value)
@@ -55,7 +55,7 @@ export async function send(call: Call, attempt: number): Promise<Sent> {
     ),
   )
   const unanswered = (error: Error): Sent => ({
-    event: answer({ outcome: 'unknown', error: storeError(error) }),
+    event: answer({ ...doubt(wire), error: storeError(error) }),
     late: outcome,
   })
   return Promise.race([outcome, overdue.then(unanswered)])
@@ -108,12 +108,13 @@ const invoke = async (work: () => unknown): Promise<unknown> => work()
 function limited<Result>(
   { effect, key, tenant, http, lease, budgetFrom }: Call,
   work: (context: EffectContext, wire: Wire) => Promise<Result>,
-): { outcome: Promise<Result>; overdue: Promise<Error> } {
+): { outcome: Promise<Result>; overdue: Promise<Error>; wire: Wire } {
   const { timeoutMs } = effect.policy
   const endsAt = budgetFrom + timeoutMs
   const controller = new AbortController()
   const abortSignal = controller.signal
-  const wire = http.wire({ abortSignal, mayLeave: () => performance.now() < endsAt && lease.live })
+  const mayLeave = (): boolean => performance.now() < endsAt && lease.live
+  const wire = http.wire({ abortSignal, mayLeave, lateWaitMs: timeoutMs })
   let cutShort: (error: Error) => void = () => {}
   const overdue = new Promise<Error>((resolve) => {
     cutShort = (error) => {
@@ -131,20 +132,26 @@ function limited<Result>(
     // Nothing may leave once the attempt has been judged.
     controller.abort(ATTEMPT_OVER)
   })
-  return { outcome, overdue }
+  return { outcome, overdue, wire }
 }
 
 const ATTEMPT_OVER = new Error('The attempt is over')
 
+type Judgement = Pick<Answered, 'outcome' | 'retryAfterMs' | 'leftLate'>
+
+function doubt({ leftLate }: Wire): Judgement {
+  return leftLate ? { outcome: 'unknown', leftLate } : { outcome: 'unknown' }
+}
+
 /** Every error is a doubt, unless it is evidence that this attempt had no effect. */
-function judge(error: unknown, wire: Wire): Pick<Answered, 'outcome' | 'retryAfterMs'> {
-  if (wire.writesUnanswered > 0) return { outcome: 'unknown' }
+function judge(error: unknown, wire: Wire): Judgement {
+  if (wire.writesUnanswered > 0) return doubt(wire)
   if (error instanceof NoCapacity)
     return { outcome: 'deferred', retryAfterMs: holdMs(error.retryAfterMs) }
   if (error instanceof NotStarted)
     return { outcome: 'not_started', retryAfterMs: error.retryAfterMs }
   if (error instanceof Rejected) return { outcome: 'rejected' }
-  if (!(error instanceof NeverLeft) || wire.writesLeft > 0) return { outcome: 'unknown' }
+  if (!(error instanceof NeverLeft) || wire.writesLeft > 0) return doubt(wire)
   return { outcome: error.cause instanceof PermanentError ? 'rejected' : 'not_started' }
 }
 

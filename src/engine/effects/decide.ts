@@ -76,7 +76,19 @@ function inDoubt(situation: Situation): Decision {
   return (replays || repeats) && demand === 'paused' ? { next: 'resume' } : { next: 'person' }
 }
 
-export function repeatsMade({ attempts }: Facts): number {
+/** Repeats, and writes that left late, when another had been sent that no key ties them to. */
+export function possibleDuplicates(facts: Facts): number {
+  const { attempts, doubtful } = facts
+  const overtaken = doubtful.filter(
+    ({ attempt, answer, keyLifetimeMs = 0 }) =>
+      answer?.leftLate &&
+      answer.at >= (attempts[0]?.at ?? 0) + keyLifetimeMs &&
+      attempts.some((other) => other.attempt > attempt && other.at <= answer.at),
+  )
+  return repeatsMade(facts) + overtaken.length
+}
+
+function repeatsMade({ attempts }: Facts): number {
   return attempts.filter(
     ({ purpose, answer }) => purpose === 'repeat' && answer?.outcome !== 'deferred',
   ).length

@@ -49,7 +49,8 @@ export function conclusiveAt(
   for (const attempt of doubtful) {
     if (visibleAfterMs === undefined || attempt.visibleAfterMs === undefined) return undefined
     const lagMs = Math.max(visibleAfterMs, attempt.visibleAfterMs)
-    latest = Math.max(latest, attempt.at + attempt.timeoutMs + lagMs)
+    const leftBy = attempt.answer?.leftLate ? attempt.answer.at : 0
+    latest = Math.max(latest, attempt.at + attempt.timeoutMs + lagMs, leftBy + lagMs)
   }
   return latest
 }
@@ -92,6 +93,8 @@ function apply(facts: Facts, event: LedgerEvent): void {
       const attempt = facts.attempts.find(({ attempt }) => attempt === event.attempt)
       // Only a doubt gives way to a later answer, and only for its own attempt.
       if (attempt && (attempt.answer?.outcome ?? 'unknown') === 'unknown') attempt.answer = event
+      // Whoever found nothing may have looked before it left.
+      if (attempt && event.leftLate) attempt.cleared = false
       if (event.outcome === 'confirmed') confirm(facts, event.reference)
       break
     }

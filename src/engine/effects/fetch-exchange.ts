@@ -10,13 +10,16 @@ export class NeverLeft extends Error {
 
 export interface Limits {
   abortSignal: AbortSignal
-  /** Asked right before a request's first byte is written. */
+  /** Asked right before a request's first byte is written, and again right after. */
   mayLeave(): boolean
+  /** How long a write that left late waits for its answer, whatever the signals say. */
+  lateWaitMs?: number
 }
 
 export interface Writes {
   writesLeft: number
   writesUnanswered: number
+  leftLate: boolean
 }
 
 type Controller = Dispatcher.DispatchController
@@ -35,6 +38,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   #signals: AbortSignal[] = []
   #url: URL | undefined
   #method = 'GET'
+  #lateTimer: NodeJS.Timeout | undefined
   /** Set once the request has left. */
   #controller: Controller | undefined
   #body: ReadableStreamDefaultController<Uint8Array> | undefined
@@ -76,6 +80,19 @@ export class Exchange implements Dispatcher.DispatchHandler {
     if (READS.has(this.#method)) return
     this.#writes.writesLeft++
     this.#writes.writesUnanswered++
+    process.nextTick(() => this.#noticeLateness())
+  }
+
+  /**
+   * A process that froze between the check and the socket has sent a write that may have been given
+   * up on, and sent again. Only its answer can show the duplicate, so it is not hung up on at once.
+   */
+  #noticeLateness(): void {
+    if (this.isOver || this.#limits.mayLeave()) return
+    this.#writes.leftLate = true
+    this.#stopListening()
+    const giveUp = (): void => this.fail(new Error('the attempt is over'))
+    this.#lateTimer = setTimeout(giveUp, this.#limits.lateWaitMs).unref()
   }
 
   onResponseStart(
@@ -142,6 +159,11 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   #end(): void {
     this.isOver = true
+    clearTimeout(this.#lateTimer)
+    this.#stopListening()
+  }
+
+  #stopListening(): void {
     for (const signal of this.#signals) signal.removeEventListener('abort', this.#onAbort)
   }
 }

@@ -13,6 +13,8 @@ export interface Wire {
   readonly writesLeft: number
   /** Writes that left and have no status yet: in flight, or lost. */
   readonly writesUnanswered: number
+  /** A write passed the last check, and was on the socket only after the attempt was over. */
+  readonly leftLate: boolean
 }
 
 /** Says which addresses a socket may use. */
@@ -45,6 +47,7 @@ export class HttpClient {
     const wire: Wire & Writes = {
       writesLeft: 0,
       writesUnanswered: 0,
+      leftLate: false,
       fetch: (input, init) => {
         const exchange = new Exchange(limits, wire)
         this.#send(exchange, input, init ?? {}).catch((error) => exchange.fail(error))

@@ -36,6 +36,8 @@ export interface Answered {
   reference?: string
   error?: StoredError
   retryAfterMs?: number
+  /** Of an `unknown`: its write left after the attempt was over, at any time up to this answer. */
+  leftLate?: true
 }
 
 export interface Checked {
@@ -98,7 +100,7 @@ function isDeferral(event: LedgerEvent | undefined): event is Answered & LedgerE
 
 function sameEvent(a: LedgerEvent, b: LedgerEvent): boolean {
   if (a.type === 'answer' && b.type === 'answer') {
-    return a.attempt === b.attempt && a.outcome === b.outcome
+    return a.attempt === b.attempt && a.outcome === b.outcome && a.leftLate === b.leftLate
   }
   if (a.type === 'report' && b.type === 'report') return a.reference === b.reference
   if (a.type === 'check' && b.type === 'check') {

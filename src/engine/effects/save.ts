@@ -3,7 +3,7 @@ import { routine } from '../../store/routine.ts'
 import { dropTickets } from '../capacity/lines.ts'
 import { type NewMessage, postMessages } from '../journal/messages.ts'
 import { effectLane } from '../queue/lanes.ts'
-import { repeatsMade } from './decide.ts'
+import { possibleDuplicates } from './decide.ts'
 import { noticesOf } from './notices.ts'
 import { type EffectRecord, note, type Standing, standingOf } from './record.ts'
 import { verdicts } from './verdict.ts'
@@ -85,7 +85,7 @@ export async function saveEffect(sql: Sql, record: EffectRecord, release = false
     certainty: facts.certainty,
     reference: facts.certainty === 'confirmed' ? (facts.reference ?? id) : undefined,
     duplicates: facts.duplicates,
-    repeats: repeatsMade(facts),
+    repeats: possibleDuplicates(facts),
     messages: verdicts(record, standing),
   })
   if (job === 'remove' && record.capacity) await dropTickets(sql, [id])

@@ -14,7 +14,7 @@ export interface EffectStats {
   unresolved: number
   oldestUnresolvedMs: number | null
   duplicates: number
-  /** Sends made under `repeatInDoubt`. */
+  /** Sends made under `repeatInDoubt`, and unanswered ones that a frozen process made late. */
   possibleDuplicates: number
   /** From the first doubt to the evidence that settled it, over the last 200 settled. Null if none was. */
   timeToResolveMs: { median: number; p95: number } | null

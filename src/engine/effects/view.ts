@@ -1,7 +1,7 @@
 import { decode } from '../../core/codec.ts'
 import { restoreError, type StoredError } from '../../core/stored-error.ts'
 import { allowedActions } from './allowed.ts'
-import { recovery, repeatsMade } from './decide.ts'
+import { possibleDuplicates, recovery } from './decide.ts'
 import type { Attempt, Certainty } from './facts.ts'
 import type { Action, AttemptOutcome, LedgerEvent, Purpose } from './ledger.ts'
 import { type Pending, pendingOf } from './pending.ts'
@@ -52,7 +52,7 @@ export interface EffectInfo {
   /** What `recover` would do now. A replay may perform the operation for the first time. */
   recovery: 'lookup' | 'replay' | null
   duplicates: number
-  /** Sends made under `repeatInDoubt`. */
+  /** Sends made under `repeatInDoubt`, and unanswered ones that a frozen process made late. */
   possibleDuplicates: number
   replaces: string | null
   replacedBy: string | null
@@ -121,7 +121,7 @@ export function effectInfo(record: EffectRecord): EffectInfo {
     actions: allowedActions(record, standing),
     recovery: recovery(standing) ?? null,
     duplicates: facts.duplicates,
-    possibleDuplicates: repeatsMade(facts),
+    possibleDuplicates: possibleDuplicates(facts),
     ...{ replaces, replacedBy, revision },
     createdAt: new Date(record.createdAt),
     doubtedAt: dateOf(record.doubtedAt),

@@ -52,7 +52,7 @@ function addEffects(registry: Registry, { effects, needingPerson }: Readings): v
   add('effect_duplicates_total', 'Duplicates that the evidence shows', (row) => row.duplicates)
   add(
     'effect_possible_duplicates_total',
-    'Sends under repeatInDoubt',
+    'Sends under repeatInDoubt, or made late by a frozen process',
     (row) => row.possibleDuplicates,
   )
   add(

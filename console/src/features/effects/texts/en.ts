@@ -158,7 +158,7 @@ export const en = {
     next: 'Certeza undoes nothing by itself. Find them at the receiver, and cancel what is not needed.',
     possible_one: '{{count}} possible duplicate',
     possible_other: '{{count}} possible duplicates',
-    why: 'This effect is set to be sent again while it is in doubt.',
+    why: 'This effect is set to be sent again while it is in doubt, or a frozen worker sent it late.',
   },
   ledger: {
     title: 'History',

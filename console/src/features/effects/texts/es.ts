@@ -160,7 +160,7 @@ export const es: typeof en = {
     next: 'Certeza no deshace nada por su cuenta. Búscalos en el receptor y anula lo que sobre.',
     possible_one: '{{count}} posible duplicado',
     possible_other: '{{count}} posibles duplicados',
-    why: 'Este efecto está configurado para enviarse de nuevo mientras esté en duda.',
+    why: 'Este efecto está configurado para enviarse de nuevo mientras esté en duda, o un proceso congelado lo envió tarde.',
   },
   ledger: {
     title: 'Historial',
