@@ -26,18 +26,18 @@ export function inSpan<Result>(
   work: () => Promise<Result>,
   endingOf: (result: Result) => SpanEnding,
 ): Promise<Result> {
-  const { trace, ROOT_CONTEXT, SpanStatusCode } = api as typeof OpenTelemetry
-  return trace.getTracer('certeza').startActiveSpan(name, { attributes }, ROOT_CONTEXT, (span) => {
-    if (!span.isRecording()) return work()
-    return work().then((result) => {
-      const { outcome, failure } = endingOf(result)
-      span.setAttribute('certeza.outcome', outcome)
-      if (failure !== undefined) {
-        span.setAttribute('error.type', failure).setStatus({ code: SpanStatusCode.ERROR })
-      }
-      span.end()
-      return result
-    })
+  const { context, trace, ROOT_CONTEXT, SpanStatusCode } = api as typeof OpenTelemetry
+  const span = trace.getTracer('certeza').startSpan(name, { attributes }, ROOT_CONTEXT)
+  // With no SDK registered, an active span would only be garbage.
+  if (!trace.isSpanContextValid(span.spanContext())) return work()
+  return context.with(trace.setSpan(ROOT_CONTEXT, span), work).then((result) => {
+    const { outcome, failure } = endingOf(result)
+    span.setAttribute('certeza.outcome', outcome)
+    if (failure !== undefined) {
+      span.setAttribute('error.type', failure).setStatus({ code: SpanStatusCode.ERROR })
+    }
+    span.end()
+    return result
   })
 }
 

@@ -11,11 +11,18 @@ const QUIET_TURNS = 3
 const LONE_FLUSHES = 3
 const LONGEST_GATHERING_MS = 50
 
-interface Waiting<Item, Result> {
+/** An item, and whom to tell what became of it. */
+export interface Order<Item, Result> {
   item: Item
-  giveUpAt: number
   resolve(result: Result): void
   reject(error: unknown): void
+}
+
+interface Batch<Item, Result> {
+  orders: Order<Item, Result>[]
+  size: number
+  /** When its newest item has waited long enough for a database that is away. */
+  giveUpAt: number
 }
 
 export interface BatcherOptions<Item, Result> {
@@ -33,13 +40,12 @@ export interface BatcherOptions<Item, Result> {
 export class Batcher<Item, Result> {
   readonly #database: Database
   readonly #options: BatcherOptions<Item, Result>
-  #gathering: Waiting<Item, Result>[][] = []
-  #lastSize = 0
+  readonly #gathering: Batch<Item, Result>[] = []
   #draining = false
   /** How many flushes in a row have had one item. */
   #lone = 0
   /** Items whose rows are held by someone's open transaction. */
-  readonly #held: Waiting<Item, Result>[] = []
+  readonly #held: Batch<Item, Result>[] = []
   #outwaiting = false
 
   constructor(database: Database, options: BatcherOptions<Item, Result>) {
@@ -48,19 +54,22 @@ export class Batcher<Item, Result> {
   }
 
   add(item: Item): Promise<Result> {
-    const size = this.#options.size?.(item) ?? 0
+    return new Promise((resolve, reject) => this.place({ item, resolve, reject }))
+  }
+
+  /** Like `add`, for a caller that needs no promise. */
+  place(order: Order<Item, Result>): void {
+    const { patienceMs } = this.#options
+    const size = this.#options.size?.(order.item) ?? 0
     let batch = this.#gathering.at(-1)
-    if (!batch || batch.length >= MOST_ITEMS || this.#lastSize + size > MOST_BATCH_CHARACTERS) {
-      batch = []
+    if (!batch || batch.orders.length >= MOST_ITEMS || batch.size + size > MOST_BATCH_CHARACTERS) {
+      batch = { orders: [], size: 0, giveUpAt: Infinity }
       this.#gathering.push(batch)
-      this.#lastSize = 0
     }
-    this.#lastSize += size
-    const giveUpAt = performance.now() + (this.#options.patienceMs ?? Infinity)
-    return new Promise((resolve, reject) => {
-      batch.push({ item, giveUpAt, resolve, reject })
-      if (!this.#draining) void this.#drain()
-    })
+    batch.orders.push(order)
+    batch.size += size
+    if (patienceMs !== undefined) batch.giveUpAt = performance.now() + patienceMs
+    if (!this.#draining) void this.#drain()
   }
 
   async #drain(): Promise<void> {
@@ -77,51 +86,52 @@ export class Batcher<Item, Result> {
    * Gathers for as long as items keep coming. Fed by a trickle, such as a provider's answers, a busy
    * process would otherwise spend itself on small statements. Idle, these turns take microseconds.
    */
-  async #nextBatch(): Promise<Waiting<Item, Result>[]> {
-    const batch = this.#gathering[0] ?? []
+  async #nextBatch(): Promise<Batch<Item, Result>> {
+    const { orders } = this.#gathering[0] as Batch<Item, Result>
     const until = performance.now() + LONGEST_GATHERING_MS
-    const hasRoom = (): boolean => this.#gathering.length === 1 && batch.length < ENOUGH_ITEMS
+    const hasRoom = (): boolean => this.#gathering.length === 1 && orders.length < ENOUGH_ITEMS
     const turns = this.#lone >= LONE_FLUSHES ? 1 : QUIET_TURNS
     for (let quiet = 0; quiet < turns && hasRoom() && performance.now() < until; ) {
-      const before = batch.length
+      const before = orders.length
       await nextTurn()
-      quiet = batch.length > before ? 0 : quiet + 1
+      quiet = orders.length > before ? 0 : quiet + 1
     }
-    this.#lone = batch.length === 1 ? this.#lone + 1 : 0
-    this.#gathering.shift()
-    return batch
+    this.#lone = orders.length === 1 ? this.#lone + 1 : 0
+    return this.#gathering.shift() as Batch<Item, Result>
   }
 
-  async #flush(batch: Waiting<Item, Result>[], sql: Sql): Promise<{ error: unknown } | undefined> {
+  async #flush(batch: Batch<Item, Result>, sql: Sql): Promise<{ error: unknown } | undefined> {
+    const { orders, giveUpAt } = batch
     for (let failures = 0; ; failures++) {
       try {
         const results = await this.#options.flush(
-          batch.map(({ item }) => item),
+          orders.map(({ item }) => item),
           sql,
         )
-        for (const [index, { resolve }] of batch.entries()) resolve(results[index] as Result)
+        orders.forEach((order, index) => void order.resolve(results[index] as Result))
         return undefined
       } catch (error) {
-        if (!this.#database.waitsOut(error, batch.at(-1)?.giveUpAt ?? 0)) return { error }
+        if (!this.#database.waitsOut(error, giveUpAt)) return { error }
       }
       await sleep(repeatDelayMs(failures))
     }
   }
 
-  async #isolate(batch: Waiting<Item, Result>[], error: unknown): Promise<void> {
-    if (batch.length > 1 && !isOutage(error)) {
-      const middle = batch.length >> 1
-      await this.#tryAside(batch.slice(0, middle))
-      await this.#tryAside(batch.slice(middle))
+  async #isolate(batch: Batch<Item, Result>, error: unknown): Promise<void> {
+    const { orders } = batch
+    if (orders.length > 1 && !isOutage(error)) {
+      const middle = orders.length >> 1
+      await this.#tryAside({ ...batch, orders: orders.slice(0, middle) })
+      await this.#tryAside({ ...batch, orders: orders.slice(middle) })
     } else if (isContention(error)) {
-      this.#held.push(...batch)
+      this.#held.push(batch)
       if (!this.#outwaiting) void this.#outwait()
     } else {
-      for (const { reject } of batch) reject(error)
+      for (const order of orders) order.reject(error)
     }
   }
 
-  async #tryAside(batch: Waiting<Item, Result>[]): Promise<void> {
+  async #tryAside(batch: Batch<Item, Result>): Promise<void> {
     const failure = await this.#flush(batch, this.#database.impatient)
     if (failure) await this.#isolate(batch, failure.error)
   }
@@ -131,7 +141,7 @@ export class Batcher<Item, Result> {
     this.#outwaiting = true
     for (let rounds = 0; this.#held.length > 0; rounds++) {
       await sleep(repeatDelayMs(rounds))
-      for (const alone of this.#held.splice(0)) await this.#tryAside([alone])
+      for (const alone of this.#held.splice(0)) await this.#tryAside(alone)
     }
     this.#outwaiting = false
   }

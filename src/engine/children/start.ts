@@ -1,6 +1,6 @@
 import { routine } from '../../store/routine.ts'
 import { insertEntries, type NewEntry, OWNED_ITEMS, type Writes } from '../journal/entries.ts'
-import { ownJobs, type Receipt, receipt } from '../queue/own.ts'
+import { DECLARE_OWNERS, type Receipt, receipt } from '../queue/own.ts'
 import { type NewRun, startRuns } from '../runs/start.ts'
 
 export type ChildStart = NewEntry & { ref: string; run: NewRun }
@@ -11,14 +11,14 @@ export type ChildStart = NewEntry & { ref: string; run: NewRun }
  */
 export const startChildren = routine<Writes<ChildStart>, Receipt>(
   'start_children',
-  `DECLARE owned jsonb := ${ownJobs}(p); absorbed jsonb;
+  `${DECLARE_OWNERS} absorbed jsonb;
    BEGIN
      absorbed := ${startRuns}((SELECT coalesce(jsonb_agg(item->'run'), '[]') FROM ${OWNED_ITEMS}));
      ${insertEntries(
        `jsonb_each(p) run, jsonb_array_elements(run.value->'items') given,
         LATERAL (SELECT coalesce(jsonb_set(given, '{detail,id}', absorbed #> ARRAY[given->>'ref', 'id']), given)) settled (item)
-        WHERE owned ? run.key`,
+        WHERE NOT lost ? run.key`,
      )};
-     RETURN ${receipt('owned', 'absorbed')};
+     RETURN ${receipt('absorbed')};
    END`,
 )

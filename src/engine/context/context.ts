@@ -13,7 +13,7 @@ import {
 } from '../../core/options.ts'
 import { checkCapacity } from '../capacity/definition.ts'
 import { Effect } from '../effects/definition.ts'
-import type { EntryKind, Outcome } from '../journal/entries.ts'
+import { type EntryKind, entryKey, type Outcome } from '../journal/entries.ts'
 import { placement, START_RULES, type StartRules } from '../runs/start-options.ts'
 import { checkWorkflow, type Workflow } from '../runs/workflow.ts'
 import type { Work } from './attempt.ts'
@@ -76,6 +76,7 @@ export function createContext(stage: ContextStage): Context {
         kind,
         name,
         step,
+        key: entryKey({ kind, step }),
         shielded: stage.cleanups?.getStore() === true,
         perform,
         settle,
@@ -90,10 +91,11 @@ export function createContext(stage: ContextStage): Context {
     // A step's result is journalled whole, so what it draws need not be.
     if (stage.insideStep) return fresh()
     const step = replay.number(kind, kind)
-    const value = replay.lastNote({ kind, step })?.value ?? encode(kind, fresh())
+    const key = entryKey({ kind, step })
+    const value = replay.lastNote(key)?.value ?? encode(kind, fresh())
     const perform: Call['perform'] = async (operation) =>
       void (await operation.note({ event: 'drawn', value }))
-    stage.ask({ kind, name: kind, step, shielded: true, perform })
+    stage.ask({ kind, name: kind, step, key, shielded: true, perform })
     return decode(value)
   }
 

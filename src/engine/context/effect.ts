@@ -6,11 +6,11 @@ import { neverSent, type Sent } from '../effects/call.ts'
 import type { Effect } from '../effects/definition.ts'
 import { attemptBegun, FIRST_FENCE, type Intent } from '../effects/first-attempt.ts'
 import { meetIntent } from '../effects/intents.ts'
-import type { Entry, Outcome } from '../journal/entries.ts'
+import type { Outcome } from '../journal/entries.ts'
 import { outcomeOf } from '../journal/messages.ts'
 import { effectLane } from '../queue/lanes.ts'
 import { Lease } from '../queue/lease.ts'
-import { ownJobs } from '../queue/own.ts'
+import { ownJob } from '../queue/own.ts'
 import type { Operation } from './operation.ts'
 import { HALTED } from './outbox.ts'
 import { PauseRun } from './pause-run.ts'
@@ -112,12 +112,12 @@ async function confirm(
   }
   try {
     const { confirmEffect } = operation.stage.host.writers
-    const { entry, receipt } = await operation.write(confirmEffect, outcome, {
+    const { receipt } = await operation.write(confirmEffect, outcome, {
       ref: id,
       answer: event,
     })
     if (!receipt.results?.[id]) return false
-    operation.deliver(entry as Entry & Outcome)
+    operation.deliver(outcome)
     return true
   } catch {
     // Whatever became of the run, the answer still goes into the effect's ledger.
@@ -128,10 +128,10 @@ async function confirm(
 async function meet(operation: Operation, intent: Intent, inputHash: string): Promise<void> {
   const { step, stage } = operation
   const { database, effects } = stage.host
-  const { id: runId, tenant, fence } = stage.job
+  const { id: runId, tenant } = stage.job
   const { id, mismatch } = await database.persist(() =>
     database.transaction(async (sql) => {
-      if (!(runId in (await sql.call(ownJobs, { [runId]: { fence } })))) throw HALTED
+      if (!(await ownJob(sql, stage.job))) throw HALTED
       return meetIntent(sql, effects, { runId, tenant, step }, intent)
     }),
   )

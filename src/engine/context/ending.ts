@@ -3,8 +3,8 @@ import { errorType } from '../../core/spans.ts'
 import { storeError } from '../../core/stored-error.ts'
 import { disarm } from '../control/cancel.ts'
 import { outcomeOf } from '../journal/messages.ts'
-import { ownJobs } from '../queue/own.ts'
-import { announceFinish, cancelledEnding, type Ending, finishRuns } from '../runs/finish.ts'
+import { ownJob } from '../queue/own.ts'
+import { cancelledEnding, type Ending, finish } from '../runs/finish.ts'
 import { runNotice } from '../runs/notices.ts'
 import type { Operation, Stage } from './operation.ts'
 import { topic } from './waits.ts'
@@ -42,9 +42,9 @@ export async function commitEnding(
   await outbox.sent()
   await database.persist(() =>
     database.transaction(async (sql) => {
-      if (!(id in (await sql.call(ownJobs, { [id]: { fence } })))) return
+      if (!(await ownJob(sql, job))) return
       await disarm(sql, [id], 'ended')
-      await announceFinish(sql, await sql.call(finishRuns, { [id]: { fence, items: [ending] } }))
+      await finish(sql, { [id]: { fence, items: [ending] } })
       if (notice) sql.tell(notice)
     }),
   )

@@ -64,7 +64,7 @@ export class Execution implements ContextStage {
     this.outbox = new Outbox(job, ({ now, revisions }) => {
       host.clock.hear(now)
       seat.progressed()
-      this.hear(revisions[job.id])
+      this.hear(revisions[job.id] ?? 0)
     })
   }
 
@@ -112,7 +112,7 @@ export class Execution implements ContextStage {
 
   working(change: 1 | -1): void {
     this.#working += change
-    this.#schedule()
+    if (change < 0) this.#schedule()
   }
 
   ask(call: Call): void {
@@ -147,16 +147,16 @@ export class Execution implements ContextStage {
   }
 
   #schedule(): void {
-    if (this.#scheduled) return
+    if (this.#scheduled || this.halted) return
     this.#scheduled = true
-    setImmediate(() => this.#turn())
+    setImmediate(this.#turn)
   }
 
   #scheduleIn(delayMs: number): void {
     this.#timer = setTimeout(() => this.#schedule(), delayMs)
   }
 
-  #turn(): void {
+  readonly #turn = (): void => {
     this.#scheduled = false
     this.#inWorkflow = false
     if (this.halted || this.#blocked) return
@@ -198,10 +198,11 @@ export class Execution implements ContextStage {
     // What the workflow drew is committed before any step can act on it.
     if (this.#launchDraws()) return this.#block(this.outbox.sent())
     const calls = this.replay.takeUnlaunched()
-    if (calls.length === 0) return this.waits.resumeNext()
+    if (calls.length === 0) this.waits.resumeNext()
     if (this.job.cancelled && calls.some(({ shielded }) => !shielded)) this.#refusals++
     if (this.#refusals > MOST_REFUSALS) return this.#end({ status: 'cancelled' })
     for (const call of calls) this.#launch(call)
+    if (this.#hasWork()) this.#schedule()
   }
 
   #launchDraws(): boolean {

@@ -45,6 +45,7 @@ export class Operation {
   /** What an earlier pass recorded last for it. */
   readonly lastNote: Entry | undefined
   finished = false
+  readonly #key: string
   #wait: Wait | undefined
 
   constructor(stage: Stage, call: Call) {
@@ -52,7 +53,8 @@ export class Operation {
     this.kind = call.kind
     this.step = call.step
     this.shielded = call.shielded
-    this.lastNote = stage.replay.lastNote(call)
+    this.#key = call.key
+    this.lastNote = stage.replay.lastNote(call.key)
   }
 
   /** A name built from `ctx.runId` must mean the same in a rerun, or its effect would be repeated. */
@@ -66,8 +68,9 @@ export class Operation {
   }
 
   async finish(outcome: Outcome): Promise<void> {
-    const { entry } = await this.write<unknown>(this.stage.host.writers.entries, outcome)
-    this.deliver(entry as Entry & Outcome)
+    const { outbox, host } = this.stage
+    await outbox.write(host.writers.entries, this.#entry(outcome), outcome.value?.length)
+    this.deliver(outcome)
   }
 
   /** Commits an entry together with whatever `writer` does with `extra`. */
@@ -77,21 +80,17 @@ export class Operation {
     extra?: Extra,
     extraSize = 0,
   ): Promise<{ entry: Entry; receipt: Receipt }> {
-    const { stage, kind, step } = this
-    if (stage.halted) throw HALTED
-    const { event, value } = content
-    const detail = this.shielded ? { ...content.detail, cleanup: true } : content.detail
-    const entry = { kind, step, seq: stage.nextSeq(), event, value, detail } as Entry
-    const item = (extra ? { ...entry, ...extra } : entry) as Entry & Extra
-    const receipt = await stage.outbox.write(writer, item, (value?.length ?? 0) + extraSize)
-    entry.at = receipt.now
-    return { entry, receipt }
+    const entry = this.#entry(content)
+    const item = { ...entry, ...extra } as NewEntry & Extra
+    const size = (content.value?.length ?? 0) + extraSize
+    const receipt = await this.stage.outbox.write(writer, item, size)
+    return { entry: { ...entry, at: receipt.now }, receipt }
   }
 
   /** Call it straight after the write, so that outcomes are lined up in the order of their entries. */
-  deliver(entry: Entry & Outcome): void {
+  deliver(outcome: Outcome): void {
     this.finished = true
-    this.stage.replay.committed(entry)
+    this.stage.replay.committed(this.#key, outcome)
     if (this.#wait) this.stage.waits.remove(this.#wait)
   }
 
@@ -113,5 +112,12 @@ export class Operation {
   /** Like `wait`, for what always ends in a message. */
   async message(awaited: Awaited, topic: string): Promise<Message> {
     return (await this.wait(awaited, [topic])) as Message
+  }
+
+  #entry({ event, value, detail }: Note | Outcome): NewEntry & { seq: number } {
+    const { stage, kind, step, shielded } = this
+    if (stage.halted) throw HALTED
+    const marked = shielded ? { ...detail, cleanup: true } : detail
+    return { kind, step, seq: stage.nextSeq(), event, value, detail: marked }
   }
 }

@@ -9,6 +9,10 @@ export const HALTED = new Error('The execution has halted')
 // What an item counts for besides its value, which bounds a batch of many small ones.
 const ITEM_CHARACTERS = 2000
 
+// Its `then` is a microtask at a fraction of the cost of queueMicrotask.
+const RESOLVED = Promise.resolve()
+
+/** Writes of one kind that follow one another, and so share a commit. */
 class Parcel {
   readonly writer: Writer<unknown>
   readonly unit: Unit<unknown>
@@ -19,9 +23,9 @@ class Parcel {
     this.reject = reject
   })
 
-  constructor(writer: Writer<unknown>, { id, fence, tenant }: Claimed) {
+  constructor(writer: Writer<unknown>, { id, fence, tenant }: Claimed, first: unknown) {
     this.writer = writer
-    this.unit = { id, fence, tenant, items: [], size: 0 }
+    this.unit = { id, fence, tenant, items: [first], size: 0 }
   }
 
   get full(): boolean {
@@ -36,7 +40,7 @@ class Parcel {
 export class Outbox {
   readonly #job: Claimed
   readonly #onReceipt: (receipt: Receipt) => void
-  #parcels: Parcel[] = []
+  readonly #parcels: Parcel[] = []
   #sending = false
   #last: Promise<Receipt> | undefined
 
@@ -48,13 +52,13 @@ export class Outbox {
   /** Rejects with HALTED if the run has another owner. */
   write<Item>(writer: Writer<Item>, item: Item, size = 0): Promise<Receipt> {
     let parcel = this.#parcels.at(-1)
-    if (parcel?.writer !== writer || parcel.full) {
-      parcel = new Parcel(writer as Writer<unknown>, this.#job)
+    if (parcel?.writer === writer && !parcel.full) parcel.unit.items.push(item)
+    else {
+      parcel = new Parcel(writer as Writer<unknown>, this.#job, item)
       this.#parcels.push(parcel)
     }
-    parcel.unit.items.push(item)
     parcel.unit.size += size + ITEM_CHARACTERS
-    if (!this.#sending) queueMicrotask(() => void this.#send())
+    if (!this.#sending) void RESOLVED.then(this.#sendNext)
     this.#sending = true
     this.#last = parcel.receipt
     return parcel.receipt
@@ -65,18 +69,26 @@ export class Outbox {
     await this.#last
   }
 
-  async #send(): Promise<void> {
-    for (let parcel = this.#parcels.shift(); parcel; parcel = this.#parcels.shift()) {
-      try {
-        const receipt = await parcel.writer.add(parcel.unit)
-        if (!(this.#job.id in receipt.revisions)) throw HALTED
-        this.#onReceipt(receipt)
-        parcel.resolve(receipt)
-      } catch (error) {
-        // What follows a failed write must not be committed without it.
-        for (const { reject } of [parcel, ...this.#parcels.splice(0)]) reject(error)
-      }
-    }
+  readonly #sendNext = (): void => {
+    const parcel = this.#parcels.shift()
+    this.#sending = parcel !== undefined
+    parcel?.writer.place({
+      item: parcel.unit,
+      resolve: (receipt) => this.#committed(parcel, receipt),
+      reject: (error) => this.#failed(parcel, error),
+    })
+  }
+
+  #committed(parcel: Parcel, receipt: Receipt): void {
+    if (receipt.lost[this.#job.id]) return this.#failed(parcel, HALTED)
+    this.#onReceipt(receipt)
+    parcel.resolve(receipt)
+    this.#sendNext()
+  }
+
+  // What follows a failed write must not be committed without it.
+  #failed(parcel: Parcel, error: unknown): void {
+    for (const { reject } of [parcel, ...this.#parcels.splice(0)]) reject(error)
     this.#sending = false
   }
 }

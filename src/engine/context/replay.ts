@@ -14,12 +14,21 @@ export interface Call {
   /** As the workflow gave it, and as numbered for the journal. */
   name: string
   step: string
+  /** Its `entryKey`. */
+  key: string
   /** Made inside `ctx.cleanup`. */
   shielded: boolean
   /** Does the work, if the journal has no outcome for it. */
   perform(operation: Operation): Promise<void>
   /** Hands the outcome to the workflow. */
   settle?(outcome: Outcome): void
+}
+
+/** Entries by their keys. */
+interface Earlier {
+  notes: Map<string, Entry>
+  finished: Set<string>
+  unasked: Map<string, Entry>
 }
 
 const NAMED_ONCE: ReadonlySet<EntryKind> = new Set(['effect', 'child', 'start'])
@@ -29,11 +38,10 @@ const NAMED_ONCE: ReadonlySet<EntryKind> = new Set(['effect', 'child', 'start'])
  * their recorded order. Live outcomes join the same line, so both passes see the same races.
  */
 export class Replay {
-  readonly #outcomes: (Entry & Outcome)[] = []
+  readonly #outcomes: { key: string; outcome: Outcome }[] = []
   #delivered = 0
-  readonly #notes = new Map<string, Entry>()
-  readonly #finished = new Set<string>()
-  readonly #unasked = new Map<string, Entry>()
+  /** What earlier passes left. Most runs have had none. */
+  #earlier: Earlier | undefined
   readonly #uses = new Map<string, { count: number; open: number }>()
   readonly #open = new Map<string, Call>()
   #unlaunched: Call[] = []
@@ -42,13 +50,15 @@ export class Replay {
   calls = 0
 
   load(entries: Entry[]): void {
+    const earlier: Earlier = { notes: new Map(), finished: new Set(), unasked: new Map() }
     for (const entry of entries) {
       const key = entryKey(entry)
-      this.#unasked.set(key, entry)
-      if (isOutcome(entry)) this.#outcomes.push(entry)
-      else this.#notes.set(key, entry)
-      if (isOutcome(entry) || entry.event === 'drawn') this.#finished.add(key)
+      earlier.unasked.set(key, entry)
+      if (isOutcome(entry)) this.committed(key, entry)
+      else earlier.notes.set(key, entry)
+      if (isOutcome(entry) || entry.event === 'drawn') earlier.finished.add(key)
     }
+    this.#earlier = earlier
   }
 
   /** The name under which the next call named `name` is journalled. */
@@ -65,40 +75,41 @@ export class Replay {
   }
 
   ask(call: Call): void {
-    const key = entryKey(call)
+    const { key, settle } = call
     this.calls++
-    this.#unasked.delete(key)
-    if (!this.#finished.delete(key)) (call.settle ? this.#unlaunched : this.#draws).push(call)
-    if (!call.settle) return
+    this.#earlier?.unasked.delete(key)
+    if (!this.#earlier?.finished.delete(key)) (settle ? this.#unlaunched : this.#draws).push(call)
+    if (!settle) return
     this.#open.set(key, call)
     this.#usesOf(call.kind, call.name).open++
   }
 
   /** The last thing recorded on the way to a call's outcome. */
-  lastNote(call: Pick<Call, 'kind' | 'step'>): Entry | undefined {
-    return this.#notes.get(entryKey(call))
+  lastNote(key: string): Entry | undefined {
+    return this.#earlier?.notes.get(key)
   }
 
-  committed(outcome: Entry & Outcome): void {
-    this.#outcomes.push(outcome)
+  committed(key: string, outcome: Outcome): void {
+    this.#outcomes.push({ key, outcome })
   }
 
   /** False if no outcome is in line, or the workflow has not asked for the next one. */
   deliverNext(): boolean {
-    const outcome = this.#outcomes[this.#delivered]
-    const call = outcome && this.#open.get(entryKey(outcome))
+    const next = this.#outcomes[this.#delivered]
+    const call = next && this.#open.get(next.key)
     if (!call) return false
     // The value is the workflow's from here on; a long run must not keep them all twice.
     delete this.#outcomes[this.#delivered++]
-    this.#open.delete(entryKey(call))
+    this.#open.delete(call.key)
     this.#usesOf(call.kind, call.name).open--
-    call.settle?.(outcome)
+    call.settle?.(next.outcome)
     return true
   }
 
   /** A recorded call that the workflow has not made. Nothing new may start while there is one. */
   get missing(): Entry | undefined {
-    return this.#unasked.size === 0 ? undefined : this.#unasked.values().next().value
+    const unasked = this.#earlier?.unasked
+    return unasked?.size ? unasked.values().next().value : undefined
   }
 
   /** Calls whose outcome the workflow has not been given. */

@@ -1,3 +1,4 @@
+import { revisionOf } from '../queue/own.ts'
 import type { Parking } from '../queue/park.ts'
 import type { Stage } from './operation.ts'
 
@@ -19,9 +20,9 @@ export async function park(
   const { host, waits, outbox, job } = stage
   const { nextDueAt, children } = waits
   const wakeAt = nextDueAt === Infinity ? undefined : nextDueAt
-  const { revisions } = await outbox.write(host.writers.park, { ...parking, wakeAt, children })
+  const receipt = await outbox.write(host.writers.park, { ...parking, wakeAt, children })
   host.expect(nextDueAt - host.clock.now())
-  return revisions[job.id] === parking.seen
+  return revisionOf(receipt, job.id) === parking.seen
 }
 
 /** Gives the run to whichever worker claims it next. */

@@ -1,6 +1,5 @@
 import { Batcher, MOST_BATCH_CHARACTERS } from '../../store/batcher.ts'
-import type { Database } from '../../store/database.ts'
-import type { Routine } from '../../store/routine.ts'
+import type { Database, Sql } from '../../store/database.ts'
 import { type ChildStart, startChildren } from '../children/start.ts'
 import {
   type Beginning,
@@ -12,7 +11,7 @@ import { appendEntries, type NewEntry, type Writes } from '../journal/entries.ts
 import { loadRuns, type Reading, type RunRecord } from '../journal/load.ts'
 import type { Receipt } from '../queue/own.ts'
 import { type Parking, parkJobs } from '../queue/park.ts'
-import { announceFinish, type Ending, finishRuns } from '../runs/finish.ts'
+import { type Ending, finish } from '../runs/finish.ts'
 import type { Results } from '../runs/results.ts'
 import { openTasks, type TaskOpening } from '../tasks/open.ts'
 
@@ -40,40 +39,41 @@ export interface Writers {
 }
 
 export function createWriters(database: Database, results: Results): Writers {
-  function writer<Item, Answer extends Receipt>(
-    routine: Routine<Writes<Item>, Answer>,
-    after?: (receipt: Answer, writes: Writes<Item>) => Promise<void> | void,
-  ): Writer<Item> {
+  function writer<Item>(write: (sql: Sql, writes: Writes<Item>) => Promise<Receipt>): Writer<Item> {
     return new Batcher(database, {
       size: ({ size }) => size,
       async flush(units, sql) {
-        const writes: Writes<Item> = {}
+        // With no prototype it is a hash table from the start, and V8 makes no shape for each id.
+        const writes: Writes<Item> = Object.create(null)
         // A run that was taken back and claimed again may appear twice; only the newer can own it.
         for (const { id, fence, tenant, items } of units) {
           if (fence > (writes[id]?.fence ?? -1)) writes[id] = { fence, tenant, items }
         }
-        const receipt = await sql.call(routine, writes)
-        await after?.(receipt, writes)
+        const receipt = await write(sql, writes)
         return units.map(({ id, fence }) =>
-          writes[id]?.fence === fence ? receipt : { now: receipt.now, revisions: {} },
+          writes[id]?.fence === fence ? receipt : { ...receipt, lost: { [id]: true } },
         )
       },
     })
   }
 
   return {
-    entries: writer(appendEntries),
-    children: writer(startChildren, () => database.hint('wake')),
-    tasks: writer(openTasks),
-    beginEffect: writer(beginEffects),
-    confirmEffect: writer(confirmEffects),
-    park: writer<Parking, Receipt>(parkJobs),
-    finish: writer(finishRuns, (receipt, writes: Writes<Ending>) => {
-      for (const [id, { tenant, items }] of Object.entries(writes)) {
-        if (id in receipt.revisions) results.ended(id, tenant, items[0] as Ending)
-      }
-      return announceFinish(database, receipt)
+    entries: writer((sql, writes) => sql.call(appendEntries, writes)),
+    children: writer(async (sql, writes) => {
+      const receipt = await sql.call(startChildren, writes)
+      await sql.hint('wake')
+      return receipt
     }),
+    tasks: writer((sql, writes) => sql.call(openTasks, writes)),
+    beginEffect: writer((sql, writes) => sql.call(beginEffects, writes)),
+    confirmEffect: writer((sql, writes) => sql.call(confirmEffects, writes)),
+    park: writer((sql, writes) => sql.call(parkJobs, writes)),
+    finish: writer((sql, writes) =>
+      finish(sql, writes, (id) => {
+        const { tenant, items } = writes[id] as Writes<Ending>[string]
+        results.ended(id, tenant, items[0] as Ending)
+      }),
+    ),
     read: new Batcher(database, {
       flush: (readings) => database.call(loadRuns, readings),
       // Each answer holds at least an entry and a message, which may be of the largest size.

@@ -4,7 +4,7 @@ import { dropEffectsOf } from '../effects/links.ts'
 import { post } from '../journal/messages.ts'
 import type { Ownership } from '../queue/own.ts'
 import type { Author } from '../runs/author.ts'
-import { announceFinish, cancelledEnding, finishRuns } from '../runs/finish.ts'
+import { cancelledEnding, finish } from '../runs/finish.ts'
 import { type Confinement, lockLiveRun } from '../runs/locate.ts'
 import { withdrawTasksOf } from '../tasks/close.ts'
 
@@ -20,7 +20,7 @@ export async function cancelRun(
   await post(sql, [{ runId: run.id, kind: 'run', name: 'cancelled', detail: author }])
   await disarm(sql, [run.id], 'ended')
   const ending = { fence: run.fence, items: [cancelledEnding(run.id)] }
-  await announceFinish(sql, await sql.call(finishRuns, { [run.id]: ending }))
+  await finish(sql, { [run.id]: ending })
 }
 
 async function cancelLocked(sql: Sql, ids: string[], author: Author): Promise<void> {
@@ -44,7 +44,7 @@ async function cancelLocked(sql: Sql, ids: string[], author: Author): Promise<vo
   const unclaimed = runs.filter(({ fence, rerun }) => fence === 1 && !rerun)
   if (unclaimed.length === 0) return
   const endings = unclaimed.map(({ id, fence }) => [id, { fence, items: [cancelledEnding(id)] }])
-  await announceFinish(sql, await sql.call(finishRuns, Object.fromEntries(endings)))
+  await finish(sql, Object.fromEntries(endings))
 }
 
 /**

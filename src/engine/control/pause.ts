@@ -40,8 +40,8 @@ export function pauseOwned(
   const { id, fence } = run
   return database.persist(() =>
     database.transaction(async (sql) => {
-      const { revisions } = await sql.call(parkJobs, { [id]: { fence, items: [{}] } })
-      if (!(id in revisions)) return
+      const { lost } = await sql.call(parkJobs, { [id]: { fence, items: [{}] } })
+      if (lost[id]) return
       await markPaused(sql, id, pause)
       sql.tell(runNotice(run, 'paused', pause.cause))
     }),

@@ -2,7 +2,7 @@ import type { Encoded } from '../../core/codec.ts'
 import { routine } from '../../store/routine.ts'
 import type { Capacity } from '../capacity/definition.ts'
 import { insertEntries, type NewEntry, OWNED_ITEMS, type Writes } from '../journal/entries.ts'
-import { ownJobs, type Receipt, receipt } from '../queue/own.ts'
+import { DECLARE_OWNERS, type Receipt, receipt } from '../queue/own.ts'
 import type { Policy } from './definition.ts'
 import type { Answered, AttemptBegun, Purpose } from './ledger.ts'
 
@@ -43,7 +43,7 @@ const STAMP = `jsonb_build_object('at', certeza.ms(certeza.now()))`
 /** Commits new intents with their first attempt, each with a queue row that the caller owns. */
 export const beginEffects = routine<Writes<Beginning>, Receipt>(
   'begin_effects',
-  `DECLARE owned jsonb := ${ownJobs}(p); begun jsonb;
+  `${DECLARE_OWNERS} begun jsonb;
    BEGIN
      INSERT INTO certeza.effects (id, tenant, name, intent, run_id, step, input, policy, ledger, certainty, state, created_at)
      SELECT (item->>'ref')::uuid, run.value->>'tenant', item #>> '{effect,name}', item #>> '{effect,intent}',
@@ -62,13 +62,13 @@ export const beginEffects = routine<Writes<Beginning>, Receipt>(
             certeza.now() + (item #> '{effect,leaseMs}')::int * interval '1 millisecond', place.*
      FROM jsonb_each(p) run, jsonb_array_elements(run.value->'items') item,
        LATERAL (SELECT priority, arrival FROM certeza.queue WHERE id = run.key::uuid LIMIT 1) place
-     WHERE owned ? run.key AND begun ? (item->>'ref') ON CONFLICT DO NOTHING;
+     WHERE NOT lost ? run.key AND begun ? (item->>'ref') ON CONFLICT DO NOTHING;
      INSERT INTO certeza.effect_links (run_id, effect_id, step, tenant, status, optional, shielded)
      SELECT run.key::uuid, (item->>'ref')::uuid, item->>'step', run.value->>'tenant', 'awaiting',
             (item #> '{effect,optional}')::boolean, (item #> '{effect,shielded}')::boolean
      FROM ${OWNED_ITEMS} AND begun ? (item->>'ref') ON CONFLICT DO NOTHING;
      ${insertEntries(`${OWNED_ITEMS} AND begun ? (item->>'ref')`)};
-     RETURN ${receipt('owned', 'begun')};
+     RETURN ${receipt('begun')};
    END`,
 )
 
@@ -77,7 +77,7 @@ export type Confirmation = NewEntry & { ref: string; answer: Answered }
 /** Closes effects that nobody else has touched, in the same commit as their runs' entries. */
 export const confirmEffects = routine<Writes<Confirmation>, Receipt>(
   'confirm_effects',
-  `DECLARE owned jsonb := ${ownJobs}(p); items jsonb; closed uuid[]; confirmed jsonb;
+  `${DECLARE_OWNERS} items jsonb; closed uuid[]; confirmed jsonb;
    BEGIN
      SELECT coalesce(jsonb_object_agg(item->>'ref', item), '{}') INTO items FROM ${OWNED_ITEMS};
      closed := ARRAY(SELECT jsonb_object_keys(items)::uuid);
@@ -92,10 +92,7 @@ export const confirmEffects = routine<Writes<Confirmation>, Receipt>(
      DELETE FROM certeza.queue WHERE id = ANY (closed);
      ${insertEntries(`${OWNED_ITEMS} AND confirmed ? (item->>'ref')`)};
      -- The entries say which were confirmed, whether by this flush or by one whose answer was lost.
-     RETURN ${receipt(
-       'owned',
-       `(SELECT jsonb_object_agg(item->>'ref', true) FROM ${OWNED_ITEMS} AND (confirmed ? (item->>'ref') OR
-          (SELECT true FROM certeza.journal WHERE run_id = run.key::uuid AND seq = (item->'seq')::int)))`,
-     )};
+     RETURN ${receipt(`(SELECT jsonb_object_agg(item->>'ref', true) FROM ${OWNED_ITEMS} AND (confirmed ? (item->>'ref') OR
+          (SELECT true FROM certeza.journal WHERE run_id = run.key::uuid AND seq = (item->'seq')::int)))`)};
    END`,
 )

@@ -4,6 +4,7 @@ import type { Database } from '../../store/database.ts'
 import type { Lines } from '../capacity/lines.ts'
 import type { Ticket } from '../capacity/turn.ts'
 import type { Lease } from '../queue/lease.ts'
+import { revisionOf } from '../queue/own.ts'
 import { parkJobs } from '../queue/park.ts'
 import { type Evidence, neverSent, type Sent } from './call.ts'
 import type { Effect } from './definition.ts'
@@ -101,10 +102,10 @@ export class Settler {
   /** False if the line called, or anything else changed, before the job could be put away. */
   async #park({ id, fence }: Lease, seen: number): Promise<boolean> {
     const { database } = this.#host
-    const { revisions } = await database.persist(() =>
+    const receipt = await database.persist(() =>
       database.call(parkJobs, { [id]: { fence, items: [{ seen }] } }),
     )
-    return (revisions[id] ?? seen) === seen
+    return (revisionOf(receipt, id) ?? seen) === seen
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Encoded } from '../../core/codec.ts'
 import type { StoredError } from '../../core/stored-error.ts'
 import { routine } from '../../store/routine.ts'
-import { type Owned, ownJobs, type Receipt, receipt } from '../queue/own.ts'
+import { DECLARE_OWNERS, type Owned, type Receipt, receipt } from '../queue/own.ts'
 
 export type EntryKind =
   'step' | 'effect' | 'sleep' | 'signal' | 'task' | 'child' | 'start' | 'now' | 'random'
@@ -63,22 +63,27 @@ export function endOfWait({ at, detail }: Pick<Entry, 'at' | 'detail'>): number 
 
 export type Writes<Item = NewEntry> = Owned<{ tenant: string; items: Item[] }>
 
-/** SQL: a row per item of each run in `p` that is among `owned`, as `run.key`, `run.value` and `item`. */
+/** SQL: a row per item of each run in `p` that is still owned, as `run.key`, `run.value` and `item`. */
 export const OWNED_ITEMS = `jsonb_each(p) run, jsonb_array_elements(run.value->'items') item
-  WHERE owned ? run.key`
+  WHERE NOT lost ? run.key`
 
-/** SQL: stores the items that `from` yields as entries. The owner numbers them, so repeats fall away. */
-export const insertEntries = (from: string): string =>
-  `INSERT INTO certeza.journal (run_id, seq, tenant, kind, step, event, value, detail, at)
-   SELECT run.key::uuid, (item->'seq')::int, run.value->>'tenant', item->>'kind', item->>'step',
-          item->>'event', item->>'value', item->'detail', certeza.now()
-   FROM ${from} ON CONFLICT DO NOTHING`
+/**
+ * SQL: stores the items that `from` yields as entries. The owner numbers them, so repeats fall away.
+ * Only a repeated flush conflicts, so the usual one is spared the second index probe of ON CONFLICT.
+ */
+export function insertEntries(from: string): string {
+  const insert = `INSERT INTO certeza.journal (run_id, seq, tenant, kind, step, event, value, detail, at)
+    SELECT run.key::uuid, (item->'seq')::int, run.value->>'tenant', item->>'kind', item->>'step',
+           item->>'event', item->>'value', item->'detail', certeza.now()
+    FROM ${from}`
+  return `BEGIN ${insert}; EXCEPTION WHEN unique_violation THEN ${insert} ON CONFLICT DO NOTHING; END`
+}
 
 export const appendEntries = routine<Writes, Receipt>(
   'append_entries',
-  `DECLARE owned jsonb := ${ownJobs}(p);
+  `${DECLARE_OWNERS}
    BEGIN
      ${insertEntries(OWNED_ITEMS)};
-     RETURN ${receipt('owned')};
+     RETURN ${receipt()};
    END`,
 )

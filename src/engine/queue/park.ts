@@ -1,6 +1,6 @@
 import { routine } from '../../store/routine.ts'
 import type { Activity } from './activity.ts'
-import { idsOf, type Owned, ownJobs, type Receipt, receipt } from './own.ts'
+import { DECLARE_OWNERS, OWNED_IDS, type Owned, type Receipt, receipt } from './own.ts'
 
 export interface Parking {
   /** The last revision that the owner has read. Without it, the job is handed back as ready. */
@@ -13,7 +13,7 @@ export interface Parking {
 /** Gives jobs up. Parking fails, leaving the job owned, if a message has come since `seen`. */
 export const parkJobs = routine<Owned<{ items: Parking[] }>, Receipt>(
   'park_jobs',
-  `DECLARE owned jsonb := ${ownJobs}(p);
+  `${DECLARE_OWNERS}
    BEGIN
      UPDATE certeza.queue q SET fence = fence + 1, (state, due_at, children, activity) = (
        SELECT CASE WHEN seen IS NULL THEN 'ready' ELSE 'waiting' END,
@@ -21,8 +21,8 @@ export const parkJobs = routine<Owned<{ items: Parking[] }>, Receipt>(
               coalesce(parking.children, 0), parking.activity
        FROM jsonb_to_record(p #> ARRAY[q.id::text, 'items', '0'])
          parking (seen int, "wakeAt" bigint, children int, activity jsonb))
-     WHERE q.id = ANY (${idsOf('owned')})
+     WHERE q.id = ANY (${OWNED_IDS})
        AND q.revision = coalesce((p #>> ARRAY[q.id::text, 'items', '0', 'seen'])::int, q.revision);
-     RETURN ${receipt('owned')};
+     RETURN ${receipt()};
    END`,
 )

@@ -1,6 +1,6 @@
 import { routine } from '../../store/routine.ts'
 import type { Activity } from './activity.ts'
-import { idsOf, type Owned, type Receipt, receipt } from './own.ts'
+import { fenced, type Owned, type Receipt, receipt, STANDING } from './own.ts'
 
 export interface Renewal {
   leaseMs: number
@@ -14,7 +14,7 @@ export interface Renewal {
  */
 export const renewLeases = routine<Renewal, Receipt>(
   'renew_leases',
-  `DECLARE jobs jsonb := p->'jobs'; renewed jsonb;
+  `DECLARE jobs jsonb := p->'jobs'; renewed jsonb; standing jsonb;
    BEGIN
      WITH extended AS (
        UPDATE certeza.queue q
@@ -27,10 +27,7 @@ export const renewLeases = routine<Renewal, Receipt>(
          FOR UPDATE SKIP LOCKED))
        RETURNING q.id)
      SELECT jsonb_object_agg(id, true) INTO renewed FROM extended;
-     RETURN ${receipt(
-       `(SELECT coalesce(jsonb_object_agg(id, revision), '{}') FROM certeza.queue
-         WHERE id = ANY (${idsOf('jobs')}) AND fence = (jobs #>> ARRAY[id::text, 'fence'])::int)`,
-       'renewed',
-     )};
+     SELECT ${STANDING} INTO standing FROM ${fenced('jobs')};
+     RETURN ${receipt('renewed')};
    END`,
 )

@@ -3,7 +3,7 @@ import type { StoredError } from '../../core/stored-error.ts'
 import type { Sql } from '../../store/database.ts'
 import { routine } from '../../store/routine.ts'
 import { postMessages } from '../journal/messages.ts'
-import { idsOf, type Owned, ownJobs, type Receipt, receipt } from '../queue/own.ts'
+import { DECLARE_OWNERS, OWNED_IDS, type Owned, type Receipt, receipt } from '../queue/own.ts'
 
 export interface Ending {
   status: 'completed' | 'failed' | 'cancelled'
@@ -18,12 +18,13 @@ export function cancelledEnding(id: string, cause?: StoredError): Ending {
   }
 }
 
-export type FinishReceipt = Receipt & { woken: string[] }
+export type Endings = Owned<{ items: Ending[] }>
+type FinishReceipt = Receipt & { woken: string[] }
 
 /** Ends runs, and in the same commit tells their parents and lets coalesced followers go. */
-export const finishRuns = routine<Owned<{ items: Ending[] }>, FinishReceipt>(
+export const finishRuns = routine<Endings, FinishReceipt>(
   'finish_runs',
-  `DECLARE owned jsonb := ${ownJobs}(p); ids uuid[] := ${idsOf('owned')};
+  `${DECLARE_OWNERS} ids uuid[] := ${OWNED_IDS};
      run record; holder record; reports jsonb; coalesced uuid[]; woken jsonb := '[]';
    BEGIN
      WITH gone AS (DELETE FROM certeza.queue WHERE id = ANY (ids) RETURNING id, tenant, workflow, created_at)
@@ -61,12 +62,20 @@ export const finishRuns = routine<Owned<{ items: Ending[] }>, FinishReceipt>(
          IF FOUND THEN woken := woken || to_jsonb(holder.run_id); END IF;
        END IF;
      END LOOP;
-     RETURN ${receipt('owned')} || jsonb_build_object('woken', woken);
+     RETURN ${receipt()} || jsonb_build_object('woken', woken);
    END`,
 )
 
-export async function announceFinish(sql: Sql, { revisions, woken }: FinishReceipt): Promise<void> {
-  const ended = Object.keys(revisions)
+/** Ends the runs, and tells whoever waits for them. `onEnded` hears of each first. */
+export async function finish(
+  sql: Sql,
+  endings: Endings,
+  onEnded?: (id: string) => void,
+): Promise<Receipt> {
+  const { woken, ...receipt } = await sql.call(finishRuns, endings)
+  const ended = Object.keys(endings).filter((id) => !receipt.lost[id])
+  if (onEnded) ended.forEach(onEnded)
   if (ended.length > 0) await sql.hint('ended', ended)
   if (woken.length > 0) await sql.hint('wake', woken)
+  return receipt
 }

@@ -42,9 +42,9 @@ export const startRuns = routine<NewRun[], Absorbed>(
    BEGIN
      -- In key order, so that two batches cannot deadlock; within a key, in the order given.
      FOR start IN
-       SELECT * FROM ROWS FROM (jsonb_to_recordset(p) AS (
+       SELECT * FROM ROWS FROM (jsonb_to_recordset(jsonb_path_query_array(p, '$[*] ? (@.rule != null)')) AS (
          id uuid, tenant text, workflow text, rule text, key text, "windowMs" bigint, input text, version int, lane text)) WITH ORDINALITY
-       WHERE rule IS NOT NULL ORDER BY tenant, workflow, rule, key, ordinality
+       ORDER BY tenant, workflow, rule, key, ordinality
      LOOP
        CONTINUE WHEN EXISTS (SELECT FROM certeza.runs WHERE id = start.id);
        LOOP
@@ -77,7 +77,7 @@ export const startRuns = routine<NewRun[], Absorbed>(
          id uuid, tenant text, workflow text, version int, lane text, input text, priority int, at bigint,
          rule text, key text, "parentId" uuid, "parentStep" text, attached boolean, shielded boolean,
          scope uuid, "rootId" uuid, "originId" uuid, "rerunOf" uuid, "leaseMs" int)
-       WHERE NOT absorbed ? id::text),
+       WHERE rule IS NULL OR NOT absorbed ? id::text),
      created AS (
        INSERT INTO certeza.runs (id, tenant, workflow, version, input, priority, rule, key, parent_id, parent_step,
                                  attached, shielded, scope, root_id, origin_id, rerun_of, created_at)
@@ -89,7 +89,7 @@ export const startRuns = routine<NewRun[], Absorbed>(
             CASE WHEN "leaseMs" IS NOT NULL THEN 'running' WHEN held ? id::text THEN 'held'
                  WHEN certeza.at(at) > certeza.now() THEN 'scheduled' ELSE 'ready' END,
             greatest(certeza.at(at), certeza.now() + coalesce("leaseMs", 0) * interval '1 millisecond')
-     FROM wanted WHERE (SELECT jsonb_object_agg(id, true) FROM created) ? id::text;
+     FROM wanted WHERE (id IN (SELECT id FROM created)) IS TRUE; -- IS TRUE makes it a hashed lookup, not a join
 
      ${PERFORM_AWAIT_STANDBY};
      IF absorbed = '{}' THEN RETURN absorbed; END IF;

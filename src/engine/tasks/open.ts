@@ -1,7 +1,7 @@
 import type { Encoded } from '../../core/codec.ts'
 import { routine } from '../../store/routine.ts'
 import { insertEntries, type NewEntry, OWNED_ITEMS, type Writes } from '../journal/entries.ts'
-import { ownJobs, type Receipt, receipt } from '../queue/own.ts'
+import { DECLARE_OWNERS, type Receipt, receipt } from '../queue/own.ts'
 
 export type TaskOpening = NewEntry & {
   task: { title: string; choices: readonly string[]; payload: Encoded; shielded: boolean }
@@ -10,7 +10,7 @@ export type TaskOpening = NewEntry & {
 /** Opens tasks in the same commit as the entries that say so. */
 export const openTasks = routine<Writes<TaskOpening>, Receipt>(
   'open_tasks',
-  `DECLARE owned jsonb := ${ownJobs}(p);
+  `${DECLARE_OWNERS}
    BEGIN
      INSERT INTO certeza.tasks (id, tenant, run_id, step, title, choices, payload, shielded, status, created_at, expires_at)
      SELECT (item #>> '{detail,id}')::uuid, run.value->>'tenant', run.key::uuid, item->>'step',
@@ -19,6 +19,6 @@ export const openTasks = routine<Writes<TaskOpening>, Receipt>(
             certeza.now() + (item #> '{detail,delayMs}')::bigint * interval '1 millisecond'
      FROM ${OWNED_ITEMS} ON CONFLICT DO NOTHING;
      ${insertEntries(OWNED_ITEMS)};
-     RETURN ${receipt('owned')};
+     RETURN ${receipt()};
    END`,
 )

@@ -75,11 +75,11 @@ export class Holdings {
       const due = askedAt - lease.renewedAt > leaseMs / 4 || JSON.stringify(activity) !== reported
       jobs[lease.id] = { fence: lease.fence, activity: due ? activity : undefined }
     }
-    const { revisions, results } = await database.call(renewLeases, { leaseMs, jobs })
+    const { lost, revisions, results } = await database.call(renewLeases, { leaseMs, jobs })
     for (const holding of asked) {
       const { lease, execution } = holding
-      if (!(lease.id in revisions)) lease.lose()
-      else execution?.hear(revisions[lease.id])
+      if (lost[lease.id]) lease.lose()
+      else execution?.hear(revisions[lease.id] ?? 0)
       if (!results?.[lease.id]) continue
       lease.renewedAt = askedAt
       holding.reported = JSON.stringify(jobs[lease.id]?.activity)
