@@ -37,6 +37,9 @@ function useRead<Value>(
   })
 }
 
+/** The API's largest page, for a list that is shown whole. */
+export const WHOLE = { limit: 1000 }
+
 export interface Paged<Element> {
   query: UseQueryResult<{ items: Element[]; next?: string | null }>
   items: Element[]

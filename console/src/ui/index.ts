@@ -1,7 +1,7 @@
 export { type Action, useAction } from '../api/action.ts'
 export { type Api, apiUrl } from '../api/client.ts'
 export { Problem } from '../api/problem.ts'
-export { type Paged, useGet, usePaged } from '../api/reads.ts'
+export { type Paged, useGet, usePaged, WHOLE } from '../api/reads.ts'
 export { type Role, useCan, useSession, useTenant } from '../api/session.ts'
 export type { Body, Item, Query, Reply, Schema } from '../api/types.ts'
 export { postForm } from '../api/upload.ts'
