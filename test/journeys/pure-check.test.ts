@@ -86,10 +86,28 @@ test.each([
   expect([errors, brief(warnings)]).toEqual([[], [expected]])
 })
 
-test('marketing mail is flagged where no unsubscribe link can be made', () => {
-  const offer = journey([mail('a', { purpose: 'marketing' })])
-  const { warnings } = checkJourney(offer, hotel(), { canUnsubscribe: false })
-  expect(brief(warnings)).toEqual(['no_unsubscribe a purpose'])
+test.each([
+  ['Hola{% if guest.firstName %}, {{ guest.firstName }}:', 'missing_endif'],
+  ['Hola, {{ guest.firstName }}{% endif %}:', 'missing_if'],
+  ['Hola, {{ guest.firstName }:', 'missing_braces'],
+  ['Hola{% if guest.firstName', 'missing_braces'],
+  ['{{ guest.firstName | shout }}', undefined],
+])('the slip in %j has a name that can be translated', (body, slip) => {
+  const { errors } = checkJourney(journey([mail('a', { body })]), hotel())
+  expect(errors.map(({ code, params }) => [code, params.slip])).toEqual([
+    ['invalid_template', slip],
+  ])
+})
+
+test.each([
+  ['Hola, [Nombre]:', ['[Nombre]']],
+  ['Te esperamos en [Nombre del hotel]', ['[Nombre del hotel]']],
+  ['Hello {first_name}', ['{first_name}']],
+  ['[Nombre del plato](https://mar.example/carta)', []],
+  ['[Importante] {% assign name = guest.firstName %}{{ name }}', []],
+])('a placeholder typed by hand, which guests would read, is pointed out: %j', (body, typed) => {
+  const { errors, warnings } = checkJourney(journey([mail('a', { body })]), hotel())
+  expect([errors, warnings.map(({ params }) => params.text)]).toEqual([[], typed])
 })
 
 test.each([

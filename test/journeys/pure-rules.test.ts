@@ -1,6 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { matches } from '../../src/journeys/rules/conditions.ts'
 import * as rules from '../../src/journeys/rules/index.ts'
+import { dueAfter } from '../../src/journeys/rules/send.ts'
 import { facts, fork, is, journey, mail, until } from './pure-support.ts'
 
 const at = (iso) => new Date(iso)
@@ -36,7 +38,7 @@ test.each([
     reservation: { room: '007', total: null },
     event: { data: { paid: false }, occurredAt: '2027-03-01T15:00:00Z' },
   })
-  expect(rules.matches([condition], known)).toBe(expected)
+  expect(matches([condition], known)).toBe(expected)
 })
 
 describe('duplicates', () => {
@@ -195,14 +197,14 @@ describe('at the moment of sending', () => {
   test('a journey resumes after months: no burst of stale mail', () => {
     const now = at('2027-07-01T10:00Z')
     const first = decide({}, { now, dueAt: NOON })
-    const from = rules.dueAfter(first, NOON, now)
+    const from = dueAfter(first, NOON, now)
     const { at: dueAt } = rules.waitTarget({ id: 'w', type: 'wait', for: '4h' }, facts(), from)
     expect([first.reason, decide({}, { now, dueAt }).reason]).toEqual(['too_late', 'too_late'])
   })
 
   test('a message a little late is sent, and the next wait counts from then', () => {
     const now = at('2027-03-02T11:00Z')
-    expect(rules.dueAfter(decide({}, { now, dueAt: NOON }), NOON, now)).toEqual(now)
+    expect(dueAfter(decide({}, { now, dueAt: NOON }), NOON, now)).toEqual(now)
   })
 })
 

@@ -88,7 +88,7 @@ export function decide(events: NamedEvent[], known: Known, enroll: boolean): Dec
       }
     }
     const event: NewEvent = {
-      ...{ id, type, property: property.id, data, occurredAt },
+      ...{ id, type, property: property.id, data, occurredAt, silent: !enroll },
       ...{ guest: guest?.id ?? null, reservation: reservation?.id ?? null },
     }
     for (const runId of roll.concerned(event, datesChanged)) runsToWake.add(runId)

@@ -1,14 +1,8 @@
 import { hash } from 'node:crypto'
 import type { Guest, GuestEvent, Reservation } from '../model/index.ts'
-import { isEmailAddress } from '../model/values.ts'
+import { IMPLIED_STATUS, isEmailAddress } from '../model/values.ts'
 import type { Known, KnownGuest, KnownReservation } from './known.ts'
 import { merge } from './merge.ts'
-
-const IMPLIED_STATUS = new Map([
-  ['reservation.cancelled', 'cancelled'],
-  ['guest.checked_in', 'checked_in'],
-  ['guest.checked_out', 'checked_out'],
-])
 
 export const stayKey = (property: string, id: string): string => `${property} ${id}`
 

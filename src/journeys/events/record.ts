@@ -4,7 +4,7 @@ import { startEnrollment, wake } from '../run/wake.ts'
 import type { Recorded } from '../schemas/events.ts'
 import type { Recorder } from '../store/transaction.ts'
 import { decide, type NamedEvent } from './decide.ts'
-import { guestIdOf } from './guestbook.ts'
+import { guestIdOf, stayKey } from './guestbook.ts'
 import { readKnown } from './known.ts'
 import { saveNews } from './save.ts'
 
@@ -18,8 +18,8 @@ const distinct = (values: (string | undefined)[]): string[] => [
 
 /**
  * Records events that `eventSchema` has read, about `MOST_EVENTS` at a time, and enrolls for them.
- * `store` must be inside a transaction: a route's own, or `inTransaction`'s. To emit only for a
- * change, call `lockTenant` and `readReservations` in it first. An unknown property refuses them all.
+ * `store` must be inside a transaction: a route's own, or `inTransaction`'s. An unknown property
+ * refuses them all.
  */
 export async function recordEvents(
   { client, database }: Recorder,
@@ -30,7 +30,7 @@ export async function recordEvents(
   const events = given.map(named)
   const stays = new Map(
     events.flatMap(({ property, reservation: { id } = {} }) =>
-      id === undefined ? [] : [[`${property} ${id}`, { property, id }] as const],
+      id === undefined ? [] : [[stayKey(property, id), { property, id }] as const],
     ),
   )
   const known = await database.call(readKnown, {

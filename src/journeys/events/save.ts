@@ -9,6 +9,7 @@ export interface NewEvent {
   guest: string | null
   reservation: string | null
   data: unknown
+  silent: boolean
   occurredAt: number
 }
 
@@ -43,9 +44,10 @@ export const saveNews = routine<News>(
      ON CONFLICT (tenant, property, id) DO UPDATE
      SET guest = excluded.guest, data = excluded.data, stamps = excluded.stamps, updated_at = moment;
 
-     INSERT INTO certeza.guest_events (tenant, id, type, property, guest, reservation, data, occurred_at, received_at)
-     SELECT own, id, type, property, guest, reservation, data, certeza.at("occurredAt"), moment
-     FROM jsonb_to_recordset(p->'events') e (id text, type text, property text, guest text, reservation text, data jsonb, "occurredAt" bigint);
+     INSERT INTO certeza.guest_events (tenant, id, type, property, guest, reservation, data, silent, occurred_at, received_at)
+     SELECT own, id, type, property, guest, reservation, data, silent, certeza.at("occurredAt"), moment
+     FROM jsonb_to_recordset(p->'events')
+       e (id text, type text, property text, guest text, reservation text, data jsonb, silent boolean, "occurredAt" bigint);
 
      INSERT INTO certeza.journey_outcomes (tenant, event, journey, outcome, reason, detail, enrollment)
      SELECT own, o.* FROM jsonb_to_recordset(p->'outcomes') o (event text, journey text, outcome text, reason text, detail text, enrollment uuid);

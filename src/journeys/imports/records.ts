@@ -17,11 +17,7 @@ const unwrap = (cell: string): string =>
     .replace(/^'(?=[\d+])/, '')
 
 /** Undefined while a quote is open, and null if it is closed in the middle of a cell. */
-export function cellsOf(
-  text: string,
-  delimiter: string,
-  strict = false,
-): string[] | null | undefined {
+function cellsOf(text: string, delimiter: string, strict = false): string[] | null | undefined {
   if (!text.includes('"')) return text.split(delimiter).map(unwrap)
   const rows = parseRows(text, delimiter, strict)
   return rows && (rows[0] ?? [])

@@ -86,7 +86,10 @@ export function scopeOf({ guest, reservation, property, event }: Facts): Scope {
       email: parseMailbox(property.replyTo ?? property.from).address,
       language: property.language,
       timeZone: property.timeZone,
-      variables: property.variables,
+      // Liquid takes empty text for a value, and would print "Wi-Fi:" with nothing after it.
+      variables: Object.fromEntries(
+        Object.entries(property.variables ?? {}).filter(([, value]) => value !== ''),
+      ),
     },
     event: { id: event?.id, type: event?.type, occurredAt: event?.occurredAt, data: event?.data },
   }

@@ -3,7 +3,7 @@ import { eventType, LIMITS, text } from './values.ts'
 
 const scalar = z.union([text(500), z.number(), z.boolean()])
 
-export const conditionSchema = z
+const conditionSchema = z
   .strictObject({
     field: text(200).meta({ description: 'Such as reservation.status or guest.attributes.tier.' }),
     op: z.enum([
@@ -65,5 +65,4 @@ export const triggerSchema = z
   })
 
 export type Condition = z.infer<typeof conditionSchema>
-export type Dedupe = z.infer<typeof dedupeSchema>
 export type Trigger = z.infer<typeof triggerSchema>

@@ -46,6 +46,13 @@ export const EVENT_TYPES = [
   'guest.checked_out',
 ] as const
 
+/** The status that an event gives its reservation, if it names none. */
+export const IMPLIED_STATUS: ReadonlyMap<string, string> = new Map([
+  ['reservation.cancelled', 'cancelled'],
+  ['guest.checked_in', 'checked_in'],
+  ['guest.checked_out', 'checked_out'],
+])
+
 export const eventType = text(100).trim().toLowerCase()
 
 export const localTime = z

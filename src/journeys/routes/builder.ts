@@ -11,10 +11,10 @@ import {
 } from '../model/index.ts'
 import { language } from '../model/values.ts'
 import { checkSchema, simulate } from '../rules/index.ts'
-import { sampleLetter, sendTrial, trialAddress } from '../send/trial.ts'
+import { sampleLetter, sendTrial, Trial, trialAddress } from '../send/trial.ts'
 import { starterSchema, starters } from '../starters/index.ts'
 import { readChannels } from '../store/channels.ts'
-import { checkWithChannels } from '../store/check.ts'
+import { checkInPlace } from '../store/check.ts'
 import { readJourney } from '../store/journeys.ts'
 import { readProperty, type StoredProperty } from '../store/properties.ts'
 import { knownVariables, renderMessage, templateVariableSchema } from '../templates/index.ts'
@@ -36,6 +36,7 @@ const Message = simulationSchema.shape.items.element.shape.message
 const REPEATED = {
   certainty: 'unknown',
   error: 'This test was asked for before, and was not sent again.',
+  reason: null,
 } as const
 
 type Request = Pick<
@@ -66,9 +67,10 @@ export const builderRoutes = (smtpUrl: string | undefined): Route[] => [
     response: checkSchema,
     transaction: 'manual',
     handle: async (request) =>
-      checkWithChannels(
+      checkInPlace(
         request.database,
         request.tenant,
+        request.params.id,
         (await subjectOf(request)).journey,
         smtpUrl,
       ),
@@ -122,10 +124,7 @@ export const builderRoutes = (smtpUrl: string | undefined): Route[] => [
         .optional()
         .meta({ description: 'An address or number. A webhook goes to its URL' }),
     }),
-    response: z.object({
-      certainty: z.enum(['confirmed', 'not_started', 'unknown']),
-      error: z.string().nullable(),
-    }),
+    response: Trial,
     transaction: 'manual',
     async handle(request) {
       const { host, database, tenant, body, baseUrl, write } = request

@@ -8,6 +8,7 @@ import type { Sql } from '../../store/database.ts'
 import { pageLimit, toPage } from '../../store/page.ts'
 import { Channel, ChannelSettings } from '../schemas/channels.ts'
 import { testChannel } from '../send/accounts.ts'
+import { Fault, faultOf } from '../send/fault.ts'
 import { readChannels, type StoredChannel } from '../store/channels.ts'
 import { lockTenant } from '../store/lock.ts'
 import { checkNewId, noSuch } from '../store/problems.ts'
@@ -128,13 +129,13 @@ export const channelRoutes: Route[] = [
     path: '/channels/{id}/test',
     summary: "Log in to a channel's provider, and send nothing",
     roles: ADMINS,
-    response: z.object({ ok: z.boolean(), error: z.string().nullable() }),
+    response: z.object({ ok: z.boolean(), error: z.string().nullable(), reason: Fault }),
     transaction: 'manual',
     async handle({ host, database, tenant, params: { id } }) {
       const channel = await find(database, tenant, id)
       if (!channel) throw noSuch('channel', id)
       const error = await testChannel(host, channel)
-      return { ok: error === null, error }
+      return { ok: error === null, error: error?.message ?? null, reason: faultOf(error) }
     },
   }),
 ]

@@ -5,7 +5,7 @@ import { type Route, route, type TenantInput } from '../../server/route.ts'
 import { mapPage, PageQuery, pageOf } from '../../server/schemas/common.ts'
 import type { Journey } from '../model/index.ts'
 import { Ids, JourneyVersion, Revision, WholeJourney } from '../schemas/journeys.ts'
-import { checkWithChannels } from '../store/check.ts'
+import { checkInPlace } from '../store/check.ts'
 import {
   checkRevision,
   KIND,
@@ -25,7 +25,7 @@ export function publishingRoutes(smtpUrl: string | undefined): Route[] {
     await lockTenant(database, tenant)
     const stored = await readJourney(database, tenant, id)
     checkRevision(id, stored, revision)
-    const { errors } = await checkWithChannels(database, tenant, stored.draft, smtpUrl)
+    const { errors } = await checkInPlace(database, tenant, id, stored.draft, smtpUrl)
     if (errors.length > 0) {
       const faults = errors
         .slice(0, MOST_SHOWN)

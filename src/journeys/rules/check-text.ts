@@ -18,6 +18,22 @@ interface Source {
   kind: 'plain' | 'markdown' | 'url' | 'id' | 'json'
 }
 
+// As a card shows a variable, or as other mail programs write one. A link's words are none.
+const PLACEHOLDER =
+  /[[{]\s*(nombre|apellidos?|((first|last|full|hotel)[ _]?)?name)\b[\p{L} ]{0,20}[\]}](?!\()/iu
+
+/** The slips of someone who edits around the braces, by the words that Liquid has for them. */
+const SLIPS = {
+  missing_endif: /^tag \{%-?\s*if\b.*%\} not closed/s,
+  missing_if: /^tag "(endif|else)" not found/,
+  missing_braces: /^(tag|output) ".*not closed/s,
+}
+
+function unreadable(field: string, detail: string): Finding {
+  const slip = Object.entries(SLIPS).find(([, words]) => words.test(detail))?.[0]
+  return finding('invalid_template', field, { detail, slip })
+}
+
 function jsonSources(node: unknown, field: string): Source[] {
   if (typeof node === 'string') return [{ field, text: node, kind: 'json' }]
   if (typeof node !== 'object' || node === null) return []
@@ -71,7 +87,10 @@ function checkTrial({ field, text, kind }: Source, property: Property): Finding[
     const url = asUrl(link, values)
     return !url || (kind === 'url' && !isWebUrl(url))
   })
-  if (broken === undefined) return []
+  if (broken === undefined) {
+    const typed = kind === 'json' ? undefined : PLACEHOLDER.exec(skeleton)?.[0]
+    return typed ? [finding('typed_placeholder', field, { text: typed })] : []
+  }
   const shown = values.map((value) => (value.trusted ? value : { ...value, text: '{{ … }}' }))
   return [
     finding('invalid_link', field, { link: asWritten(broken, shown).slice(0, 200).toWellFormed() }),
@@ -88,7 +107,7 @@ function checkSource(source: Source, property: Property): Finding[] {
     return refused ? unknown : [...unknown, ...checkTrial(source, property)]
   } catch (error) {
     if (!(error instanceof TemplateError)) throw error
-    return [finding('invalid_template', field, { detail: error.detail })]
+    return [unreadable(field, error.detail)]
   }
 }
 

@@ -14,7 +14,6 @@ import { goesToGuest } from './send.ts'
 interface Checking {
   journey: Journey
   property: Property
-  canUnsubscribe: boolean
   /** Every language that some message is translated into. */
   languages: Set<string>
 }
@@ -28,7 +27,7 @@ function checkMessage(step: MessageStep, checking: Checking): Finding[] {
     Object.values(step.variables ?? {})
       .join()
       .includes('unsubscribeUrl')
-  if (step.purpose === 'marketing' && !(linked && checking.canUnsubscribe)) {
+  if (step.purpose === 'marketing' && !linked) {
     findings.push(finding('no_unsubscribe', 'purpose'))
   }
   const own = languagesOf(step)
@@ -82,12 +81,7 @@ function checkStep(step: Step, checking: Checking): Finding[] {
   }
 }
 
-/** `canUnsubscribe` is false where the installation has no public URL to build the link from. */
-export function checkJourney(
-  journey: Journey,
-  property: Property,
-  { canUnsubscribe = true }: { canUnsubscribe?: boolean } = {},
-): Check {
+export function checkJourney(journey: Journey, property: Property): Check {
   const steps = allSteps(journey.steps)
   const messages = steps.filter(isMessage)
   const languages = new Set(messages.flatMap(languagesOf))
@@ -103,7 +97,7 @@ export function checkJourney(
     findings.push(finding('lateness_too_short', 'maxLateness'))
   }
   for (const step of steps) {
-    const found = checkStep(step, { journey, property, canUnsubscribe, languages })
+    const found = checkStep(step, { journey, property, languages })
     for (const each of found) findings.push({ ...each, stepId: step.id })
   }
   return { errors: findings.filter(isError), warnings: findings.filter((each) => !isError(each)) }

@@ -31,6 +31,9 @@ const WARNINGS = {
     'A stay that the hotel system sends again under a new reservation id is enrolled twice.',
   journey_scope_to_guests:
     'Only one guest in {hours} hours gets these messages. This rule suits notices to staff.',
+  overlapping_journey:
+    'The journey "{name}" sends a like message on the same event, so guests would get both. Edit that one, or archive it.',
+  typed_placeholder: '"{text}" is sent as it is written. Put a variable in its place.',
   no_duplicate_rule: 'The same fact sent again under a new id enrolls again. Add a duplicate rule.',
   unconfirmed_bookings: 'Unconfirmed bookings are enrolled too. Filter on the status.',
   similar_event: 'The event "{name}" only comes if your system sends it under that very name.',

@@ -7,19 +7,17 @@ import { durationMs, isEmailAddress } from '../model/values.ts'
 import { exitReason } from './exit.ts'
 import { afterQuietHours } from './local-time.ts'
 
-export const SKIP_REASONS = [
-  'wait_past',
-  'no_marketing_consent',
-  'no_transactional_consent',
-  'missing_address',
-  'invalid_address',
-  'too_late',
-  'frequency_cap',
-] as const
 export const EXIT_REASONS = ['guest_erased', 'reservation_cancelled', 'exit_condition'] as const
 
-export type SkipReason = (typeof SKIP_REASONS)[number]
-export type ExitReason = (typeof EXIT_REASONS)[number]
+type SkipReason =
+  | 'wait_past'
+  | 'no_marketing_consent'
+  | 'no_transactional_consent'
+  | 'missing_address'
+  | 'invalid_address'
+  | 'too_late'
+  | 'frequency_cap'
+type ExitReason = (typeof EXIT_REASONS)[number]
 
 export type SendDecision =
   /** `to` is an e-mail address or an international number. A webhook has none. */

@@ -4,7 +4,7 @@ import type { MessageStep } from '../model/messages.ts'
 import type { Sample, SimulatedStep, Simulation } from '../model/simulation.ts'
 import type { Step } from '../model/steps.ts'
 import { isMessage, pathsOf, stepsOfPath } from '../model/tree.ts'
-import { durationMs } from '../model/values.ts'
+import { durationMs, IMPLIED_STATUS } from '../model/values.ts'
 import { TemplateError } from '../templates/limits.ts'
 import { renderMessage } from '../templates/render.ts'
 import { chooseBranch, chooseSplit } from './forks.ts'
@@ -27,12 +27,6 @@ interface Walk {
 }
 
 const UNSUBSCRIBE_URL = 'https://unsubscribe.example/'
-
-const STATUS_AFTER = new Map([
-  ['guest.checked_in', 'checked_in'],
-  ['guest.checked_out', 'checked_out'],
-  ['reservation.cancelled', 'cancelled'],
-])
 
 function send(step: MessageStep, walk: Walk): Result {
   const { journey, facts, dueAt, skipNext } = walk
@@ -116,7 +110,7 @@ export function simulate(
   const { event: type } = journey.trigger
   const guest = { id: SAMPLE_GUEST.id, ...(sample.guest ?? SAMPLE_GUEST) }
   const { status: usual, ...stay } = sampleReservation(now)
-  const status = STATUS_AFTER.get(type) ?? usual
+  const status = IMPLIED_STATUS.get(type) ?? usual
   const reservation = { id: stay.id, status, ...(sample.reservation ?? stay) }
   const facts: Facts = { property, guest, reservation }
   const start = sample.at ? new Date(sample.at) : (usualTime(type, facts) ?? now)

@@ -1,5 +1,6 @@
 import { storableText } from '../../core/options.ts'
 import { Rejected, StepError } from '../../index.ts'
+import { faultOf } from '../send/fault.ts'
 import type { Visit } from './situation.ts'
 
 /** What became of a message. */
@@ -16,5 +17,5 @@ export function reportOf(certainty: string, error: Error | null | undefined): Re
   const detail = cause ? storableText(cause.message, 500) : null
   if (certainty === 'unknown') return { status: 'in_doubt', reason: null, detail }
   if (cause?.skipped) return { status: 'skipped', reason: cause.skipped, detail: null }
-  return { status: 'failed', reason: null, detail }
+  return { status: 'failed', reason: faultOf(cause), detail }
 }

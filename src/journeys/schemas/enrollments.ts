@@ -24,7 +24,10 @@ export const Visit = z
     step: z.string(),
     type: z.string(),
     status: VisitStatus,
-    reason: z.string().nullable().meta({ description: 'A code: why it waits or was skipped' }),
+    reason: z
+      .string()
+      .nullable()
+      .meta({ description: 'A code: why it waits, was skipped or failed' }),
     detail: z.string().nullable().meta({ description: 'The error of a failure or a doubt' }),
     path: z
       .string()

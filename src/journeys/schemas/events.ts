@@ -52,7 +52,13 @@ const eventFields = {
 }
 
 export const StoredEvent = z
-  .object({ id: z.string(), ...eventFields, data: Value, outcomes: z.array(Outcome) })
+  .object({
+    id: z.string(),
+    ...eventFields,
+    data: Value,
+    silent: z.boolean().meta({ description: 'It came in a file that was to start no journeys' }),
+    outcomes: z.array(Outcome),
+  })
   .meta({ id: 'StoredEvent' })
 
 export const StoredOutcome = Outcome.extend({

@@ -48,7 +48,7 @@ export const Reservation = z
   })
   .meta({ id: 'Reservation' })
 
-export const TimelineEntry = z
+const TimelineEntry = z
   .discriminatedUnion('kind', [
     z.object({ kind: z.literal('event'), at: Time, event: StoredEvent }),
     z.object({

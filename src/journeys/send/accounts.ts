@@ -34,7 +34,7 @@ export function twilioAccountOf(host: Host, channel: StoredChannel<'twilio'>): T
 }
 
 /** Logs in and sends nothing. Gives what went wrong, or null. */
-export async function testChannel(host: Host, channel: StoredChannel): Promise<string | null> {
+export async function testChannel(host: Host, channel: StoredChannel): Promise<Error | null> {
   const abortSignal = AbortSignal.timeout(TEST_TIMEOUT_MS)
   try {
     if (channel.type === 'smtp') await testSmtp(smtpServerOf(host, channel), abortSignal)
@@ -42,7 +42,7 @@ export async function testChannel(host: Host, channel: StoredChannel): Promise<s
     else credentialOf(host, channel)
     return null
   } catch (error) {
-    return toError(error).message
+    return toError(error)
   }
 }
 

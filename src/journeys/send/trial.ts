@@ -1,3 +1,4 @@
+import { z } from 'zod'
 import { toError } from '../../core/errors.ts'
 import { newId } from '../../core/ids.ts'
 import { NeverLeft } from '../../engine/effects/fetch.ts'
@@ -17,6 +18,7 @@ import {
 import { isEmailAddress, NOT_AN_ADDRESS } from '../model/values.ts'
 import { SAMPLE_GUEST, sampleReservation } from '../rules/index.ts'
 import type { Rendering } from '../templates/index.ts'
+import { Fault, faultOf } from './fault.ts'
 import { type Letter, seal } from './letter.ts'
 
 const TIMEOUT_MS = 30_000
@@ -63,11 +65,14 @@ export function trialAddress(
   throw refusal('to', 'Give a phone number such as "+34600111222"')
 }
 
+export const Trial = z.object({
+  certainty: z.enum(['confirmed', 'not_started', 'unknown']),
+  error: z.string().nullable(),
+  reason: Fault,
+})
+
 /** One attempt, outside the ledger: that would have to keep the address and the text. */
-export async function sendTrial(
-  host: Host,
-  letter: Letter,
-): Promise<{ certainty: 'confirmed' | 'not_started' | 'unknown'; error: string | null }> {
+export async function sendTrial(host: Host, letter: Letter): Promise<z.output<typeof Trial>> {
   let isSealed = false
   try {
     const post = seal(host, letter)
@@ -75,7 +80,7 @@ export async function sendTrial(
     const signal = AbortSignal.timeout(TIMEOUT_MS)
     const fetch: typeof globalThis.fetch = (url, init) => host.guard.fetch(url, { ...init, signal })
     await post({ key: newId(), fetch, abortSignal: signal })
-    return { certainty: 'confirmed', error: null }
+    return { certainty: 'confirmed', error: null, reason: null }
   } catch (error) {
     const isRefusal = [NotStarted, Rejected, NeverLeft, AddressRefused].some(
       (kind) => error instanceof kind,
@@ -83,6 +88,7 @@ export async function sendTrial(
     return {
       certainty: isRefusal || !isSealed ? 'not_started' : 'unknown',
       error: toError(error).message,
+      reason: faultOf(error),
     }
   }
 }

@@ -28,7 +28,7 @@ export async function readGuestFile(
   await followLedger(store, tenant, { guest: id })
   const enrollments = await findEnrollments(database, where('guest'), limit)
   const events = await database.rows<Rich<z.output<typeof StoredEvent>>>(
-    `SELECT id, ${EVENT_COLUMNS}, data, ${outcomesOf('v.tenant', 'v.id')} AS outcomes
+    `SELECT id, ${EVENT_COLUMNS}, data, silent, ${outcomesOf('v.tenant', 'v.id')} AS outcomes
      FROM certeza.guest_events v WHERE guest = $2 AND tenant = $1 ORDER BY v.seq DESC LIMIT ${limit}`,
     [tenant, id],
   )

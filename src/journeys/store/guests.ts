@@ -2,7 +2,6 @@ import type { z } from 'zod'
 import type { Rich } from '../../server/route.ts'
 import type { Sql } from '../../store/database.ts'
 import type { Conditions } from '../../store/page.ts'
-import type { Reservation as ReservationData } from '../model/index.ts'
 import type { Guest, Reservation } from '../schemas/guests.ts'
 import { noSuch } from './problems.ts'
 
@@ -48,28 +47,6 @@ export async function findReservations(
     where.values,
   )
   return rows.map(({ data, ...row }) => ({ ...data, ...row }))
-}
-
-export interface StoredStay {
-  reservation: ReservationData & { id: string }
-  guest: (Partial<ShownGuest> & { id: string }) | null
-}
-
-/** By id, as events have left them, for a caller that emits an event only for a change. */
-export async function readReservations(
-  sql: Sql,
-  tenant: string,
-  property: string,
-  ids: string[],
-): Promise<Map<string, StoredStay>> {
-  const rows = await sql.rows<StoredStay>(
-    `SELECT data || jsonb_build_object('id', id) AS reservation,
-            (SELECT data || jsonb_build_object('id', id) FROM certeza.guests WHERE tenant = r.tenant AND id = r.guest) AS guest
-     FROM jsonb_array_elements_text($3::jsonb) wanted,
-       LATERAL (SELECT * FROM certeza.reservations WHERE tenant = $1 AND property = $2 AND id = wanted LIMIT 1) r`,
-    [tenant, property, JSON.stringify(ids)],
-  )
-  return new Map(rows.map((row) => [row.reservation.id, row]))
 }
 
 export async function setConsent(

@@ -79,6 +79,7 @@ CREATE TABLE certeza.guest_events (
   guest text COLLATE "C",
   reservation text COLLATE "C",
   data jsonb,
+  silent boolean NOT NULL DEFAULT false, -- it came in a file that was to start no journeys
   occurred_at timestamptz NOT NULL,
   received_at timestamptz NOT NULL,
   PRIMARY KEY (id, tenant)
