@@ -50,6 +50,7 @@ export function ChannelForm({ type, all, channel, onDone, onClose }: ChannelForm
               required
               maxLength={200}
               label={t('name')}
+              description={t('nameHelp')}
               value={settings.name}
               onChange={({ target }) => onChange({ ...settings, name: target.value })}
               error={taken ? t('taken') : fieldError(error, 'name')}

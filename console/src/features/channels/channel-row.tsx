@@ -1,7 +1,8 @@
 import { Box, Button, Group, Stack, Text } from '@mantine/core'
 import { IconStar } from '@tabler/icons-react'
-import { type ReactNode, useState } from 'react'
-import { ActionButton, ActionDialog, Badge, Notice, type Reply } from '../../ui/index.ts'
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react'
+import { ActionDialog, Badge, Notice, type Reply, toastProblem, useAction } from '../../ui/index.ts'
+import { worded } from '../journeys/words.ts'
 import { type Channel, channelName } from './data.ts'
 import { t } from './texts/index.ts'
 
@@ -14,15 +15,27 @@ function addressOf(channel: Channel): string {
 
 export function ChannelRow({
   channel,
+  isJustSaved,
   onEdit,
 }: {
   channel: Channel
+  isJustSaved: boolean
   onEdit: () => void
 }): ReactNode {
   const [tested, setTested] = useState<Reply<'post', '/channels/{id}/test'>>()
   const [removing, setRemoving] = useState(false)
   const { id, type } = channel
   const name = channelName(channel)
+  const test = useAction(
+    (api) => {
+      setTested(undefined)
+      return api.post('/channels/{id}/test', { path: { id } })
+    },
+    { onDone: setTested, onError: toastProblem },
+  )
+  // Or a wrong password would first show as a guest's mail that does not leave.
+  const testMail = useEffectEvent(() => type === 'smtp' && test.run())
+  useEffect(() => void (isJustSaved && testMail()), [isJustSaved])
   return (
     <Stack
       role="group"
@@ -50,16 +63,9 @@ export function ChannelRow({
         </Box>
         <Group gap="xs">
           {type !== 'webhook' && (
-            <ActionButton
-              size="xs"
-              act={(api) => {
-                setTested(undefined)
-                return api.post('/channels/{id}/test', { path: { id } })
-              }}
-              onDone={setTested}
-            >
+            <Button variant="default" size="xs" loading={test.running} onClick={() => test.run()}>
               {t('test.run')}
-            </ActionButton>
+            </Button>
           )}
           <Button variant="default" size="xs" onClick={onEdit}>
             {t('edit')}
@@ -76,7 +82,9 @@ export function ChannelRow({
       )}
       {tested?.ok === false && (
         <Notice tone="bad" role="alert" title={t('test.failed')} detail={tested.error}>
-          {t(`test.${type === 'smtp' ? 'smtp' : 'twilio'}`)}
+          {tested.reason
+            ? worded('reason', tested.reason)
+            : t(`test.${type === 'smtp' ? 'smtp' : 'twilio'}`)}
         </Notice>
       )}
       {removing && (

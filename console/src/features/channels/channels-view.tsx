@@ -16,6 +16,7 @@ function Channels({ all }: { all: Channel[] }): ReactNode {
   const [filters, setFilters] = useFilters()
   const [editing, setEditing] = useState<Channel>()
   const [secret, setSecret] = useState<string>()
+  const [saved, setSaved] = useState<Channel>()
   const formType = editing?.type ?? oneOf(CHANNEL_TYPES, filters.new)
   return (
     <>
@@ -45,6 +46,7 @@ function Channels({ all }: { all: Channel[] }): ReactNode {
                   // A test's result is not about settings that have changed since.
                   key={`${channel.id} ${channel.updatedAt}`}
                   channel={channel}
+                  isJustSaved={saved?.id === channel.id && saved.updatedAt === channel.updatedAt}
                   onEdit={() => setEditing(channel)}
                 />
               ))}
@@ -68,7 +70,10 @@ function Channels({ all }: { all: Channel[] }): ReactNode {
           type={formType}
           all={all}
           channel={editing}
-          onDone={(saved) => setSecret(saved.type === 'webhook' ? saved.secret : undefined)}
+          onDone={(channel) => {
+            setSaved(channel)
+            setSecret(channel.type === 'webhook' ? channel.secret : undefined)
+          }}
           onClose={() => {
             setEditing(undefined)
             setFilters({ new: undefined }, { replace: true })

@@ -1,6 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query'
-import { type Api, type Reply, type Schema, useGet } from '../../ui/index.ts'
-import { WHOLE } from '../properties/data.ts'
+import { type Api, type Reply, type Schema, useGet, WHOLE } from '../../ui/index.ts'
 import { freeId, idFrom } from '../properties/names.ts'
 
 export type Channel = Schema<'Channel'>

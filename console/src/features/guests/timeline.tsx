@@ -2,7 +2,7 @@ import { Box, Group, Text } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { Card, type Schema, TextLink, Time } from '../../ui/index.ts'
 import { OutcomeBadge } from '../journeys/badges.tsx'
-import { useJourneys } from '../journeys/data.ts'
+import { type Summary, useJourneys } from '../journeys/data.ts'
 import { VisitEntry } from '../journeys/enrollments/visit.tsx'
 import classes from '../journeys/journeys.module.css'
 import { OutcomeReason } from '../journeys/outcome-reason.tsx'
@@ -22,7 +22,7 @@ export function Timeline({ guest: { timeline, enrollments } }: { guest: GuestFil
       <ol className={classes.entries} aria-label={t('timeline')}>
         {timeline.map((entry) => {
           if (entry.kind === 'event') {
-            return <EventEntry key={entry.event.id} event={entry.event} nameOf={nameOf} />
+            return <EventEntry key={entry.event.id} event={entry.event} {...{ journeys, nameOf }} />
           }
           const { journey, visit, enrollment: id } = entry
           const { version, property = '' } = enrollments.find((each) => each.id === id) ?? {}
@@ -39,11 +39,25 @@ export function Timeline({ guest: { timeline, enrollments } }: { guest: GuestFil
   )
 }
 
+/** For an event that met no journey. It names those that the hotel does have, and what each needs. */
+function whyNothing(
+  { silent, property, type }: Schema<'StoredEvent'>,
+  journeys: Summary[],
+): string {
+  if (silent) return t('nothing.silent')
+  const others = journeys
+    .filter((each) => each.property === property && each.state === 'live' && each.event !== type)
+    .map(({ name, event }) => t('nothing.startsWith', { name, event: worded('event', event) }))
+  return [t('nothing.noJourney'), ...others].join(' ')
+}
+
 function EventEntry({
   event,
+  journeys,
   nameOf,
 }: {
   event: Schema<'StoredEvent'>
+  journeys: Summary[]
   nameOf: (journey: string) => string
 }): ReactNode {
   const hotel = useHotelName()(event.property)
@@ -60,6 +74,7 @@ function EventEntry({
       <Text inherit c="dimmed">
         {[hotel, event.reservation].filter(Boolean).join(' · ')}
       </Text>
+      {event.outcomes.length === 0 && <Box mt={6}>{whyNothing(event, journeys)}</Box>}
       {event.outcomes.map((outcome, place) => (
         <Box key={place} mt={6}>
           {nameOf(outcome.journey)} <OutcomeBadge outcome={outcome.outcome} />{' '}

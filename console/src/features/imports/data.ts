@@ -1,5 +1,4 @@
 import { formatDate, type Schema } from '../../ui/index.ts'
-import { useProperties } from '../properties/data.ts'
 
 export type Import = Schema<'Import'>
 export type Preview = Schema<'ImportPreview'>
@@ -11,21 +10,6 @@ export interface Editing {
   preview: Preview
   settings: Settings
   change: (changes: Partial<Settings>) => void
-}
-
-export interface Hotels {
-  options: { value: string; label: string }[]
-  nameOf: (id: string) => string
-  none: boolean
-}
-
-export function useHotels(): Hotels {
-  const items = useProperties().data?.items
-  return {
-    options: (items ?? []).map(({ id, name }) => ({ value: id, label: name })),
-    nameOf: (id) => items?.find((each) => each.id === id)?.name ?? id,
-    none: items?.length === 0,
-  }
 }
 
 /** A date at a hotel, which the reader's time zone must not move. */

@@ -9,7 +9,8 @@ import {
   useAction,
   useGet,
 } from '../../ui/index.ts'
-import { type Editing, type Import, type Preview, type Settings, useHotels } from './data.ts'
+import { useHotelName } from '../properties/data.ts'
+import type { Editing, Import, Preview, Settings } from './data.ts'
 import { FirstRows } from './first-rows.tsx'
 import { Mapping } from './mapping.tsx'
 import { DateQuestion, HotelQuestion, StatusQuestion } from './questions.tsx'
@@ -75,7 +76,7 @@ function Form({ of, preview }: { of: Import; preview: Preview }): ReactNode {
 }
 
 function Sending({ preview, settings, change }: Editing): ReactNode {
-  const { nameOf } = useHotels()
+  const nameOf = useHotelName()
   const { firstFor } = preview
   const reached = [settings.property, ...preview.properties.map(({ means }) => means)]
   const someKnown = reached.some((id) => id && !firstFor.includes(id))

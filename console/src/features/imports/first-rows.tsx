@@ -2,7 +2,8 @@ import { Text } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { Card, type Column, DataTable, oneOf } from '../../ui/index.ts'
 import { STATUSES, worded } from '../journeys/words.ts'
-import { formatDay, type Preview, useHotels } from './data.ts'
+import { useHotelName } from '../properties/data.ts'
+import { formatDay, type Preview } from './data.ts'
 import { t } from './texts/index.ts'
 
 type Row = Preview['rows'][number]
@@ -26,7 +27,7 @@ function Who({ stay, error }: Row): ReactNode {
 }
 
 export function FirstRows({ preview }: { preview: Preview }): ReactNode {
-  const { nameOf } = useHotels()
+  const nameOf = useHotelName()
   const statusOf = ({ stay }: Row): ReactNode => {
     const status = oneOf(STATUSES, stay?.status)
     return status && worded('stay', status)

@@ -14,18 +14,20 @@ import {
   TextLink,
   usePaged,
 } from '../../ui/index.ts'
-import { type Import, useHotels } from './data.ts'
+import { useHotelName, useProperties } from '../properties/data.ts'
+import type { Import } from './data.ts'
 import { Drop } from './drop.tsx'
 import { ImportBadge } from './status.tsx'
 import { t } from './texts/index.ts'
 
 export default function ImportsView(): ReactNode {
-  const hotels = useHotels()
+  const hotels = useProperties().data?.items
+  const nameOf = useHotelName()
   const list = usePaged('/imports')
   const where = ({ properties }: Import): string =>
     properties.length > 1
       ? t('hotelCount', { count: properties.length })
-      : properties.map(hotels.nameOf).join()
+      : properties.map(nameOf).join()
   const columns: Column<Import>[] = [
     { header: t('file'), cell: ({ name }) => name ?? t('unnamed') },
     { header: t('field.status'), cell: (each) => <ImportBadge of={each} /> },
@@ -39,7 +41,7 @@ export default function ImportsView(): ReactNode {
     <>
       <PageHeader title={t('title')} description={t('about')} />
       <Stack>
-        {hotels.none ? (
+        {hotels?.length === 0 ? (
           <Notice title={t('noHotels.title')}>
             <TextLink to="properties" underline="always">
               {t('noHotels.next')}
@@ -47,7 +49,7 @@ export default function ImportsView(): ReactNode {
           </Notice>
         ) : (
           <Allowed needs="operator" explain>
-            <Drop property={hotels.options.length === 1 ? hotels.options[0]?.value : undefined} />
+            <Drop property={hotels?.length === 1 ? hotels[0]?.id : undefined} />
           </Allowed>
         )}
         <Card flush title={t('past')}>

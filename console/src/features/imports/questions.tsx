@@ -2,7 +2,8 @@ import { NativeSelect, Radio, SimpleGrid, Stack } from '@mantine/core'
 import type { ReactNode } from 'react'
 import { Card } from '../../ui/index.ts'
 import { STATUSES, worded } from '../journeys/words.ts'
-import { type Editing, formatDay, type Preview, useHotels } from './data.ts'
+import { useHotelOptions } from '../properties/data.ts'
+import { type Editing, formatDay, type Preview } from './data.ts'
 import { t } from './texts/index.ts'
 
 const MOST_WORDS = 30
@@ -38,7 +39,7 @@ const unclear = (words: Preview['statuses'], taught: object): Preview['statuses'
   words.filter(({ text, means }) => means === null || Object.hasOwn(taught, text))
 
 export function HotelQuestion({ preview, settings, change }: Editing): ReactNode {
-  const { options } = useHotels()
+  const options = useHotelOptions()
   if (settings.columns.property === undefined) {
     return (
       <Card title={t('hotel.title')}>

@@ -15,7 +15,8 @@ import {
   usePaged,
   useTenant,
 } from '../../ui/index.ts'
-import { type Import, useHotels } from './data.ts'
+import { useHotelName } from '../properties/data.ts'
+import type { Import } from './data.ts'
 import classes from './imports.module.css'
 import { t } from './texts/index.ts'
 
@@ -23,7 +24,7 @@ const COUNTS = ['created', 'updated', 'unchanged', 'failed', 'enrolled'] as cons
 
 export function Result({ of }: { of: Import }): ReactNode {
   const { status, rows, runId, silent } = of
-  const { nameOf } = useHotels()
+  const nameOf = useHotelName()
   const counts = { ...rows, enrolled: of.enrolled }
   const progress = t('progress', { done: rows.done, count: rows.total })
   return (
@@ -55,6 +56,14 @@ export function Result({ of }: { of: Import }): ReactNode {
             {silent.length > 0 && (
               <Text size="sm" c="dimmed">
                 {t('silent', { hotels: formatList(silent.map(nameOf)) })}
+              </Text>
+            )}
+            {status === 'completed' && (
+              <Text size="sm" c="dimmed">
+                {t('afterwards')}{' '}
+                <TextLink to="guests" underline="always">
+                  {t('seeGuests')}
+                </TextLink>
               </Text>
             )}
           </Stack>

@@ -1,6 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query'
-import { type Api, type Query, type Reply, type Schema, useGet } from '../../ui/index.ts'
-import { WHOLE } from '../properties/data.ts'
+import { type Api, type Query, type Reply, type Schema, useGet, WHOLE } from '../../ui/index.ts'
 import { freeId, idFrom } from '../properties/names.ts'
 import type { Definition, Journey } from './model/types.ts'
 

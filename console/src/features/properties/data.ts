@@ -1,12 +1,9 @@
 import type { UseQueryResult } from '@tanstack/react-query'
-import { type Api, locale, type Reply, type Schema, useGet } from '../../ui/index.ts'
+import { type Api, locale, type Reply, type Schema, useGet, WHOLE } from '../../ui/index.ts'
 import { freeId, idFrom } from './names.ts'
 
 export type Property = Schema<'Property'>
 export type Settings = Omit<Property, 'id'>
-
-/** The API's largest page, for a list that is shown whole. */
-export const WHOLE = { limit: 1000 }
 
 export const useProperties = (): UseQueryResult<Reply<'get', '/properties'>> =>
   useGet('/properties', { query: WHOLE })
@@ -20,6 +17,9 @@ export const inOrder = <Each>(items: Each[], nameOf: (item: Each) => string): Ea
 /** By name, and none until they have been read. */
 export const useHotels = (): Property[] =>
   inOrder(useProperties().data?.items ?? [], ({ name }) => name)
+
+export const useHotelOptions = (): { value: string; label: string }[] =>
+  useHotels().map(({ id, name }) => ({ value: id, label: name }))
 
 export function useHotelName(): (id: string) => string {
   const names = new Map(useProperties().data?.items.map(({ id, name }) => [id, name]))

@@ -39,6 +39,7 @@ export const blankForm = (like?: Property): Form => ({
   timeZone: like?.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
   language: like?.language ?? language(),
   country: like?.country,
+  quietHours: like?.quietHours,
 })
 
 const isFilled = ({ name, value }: VariableRow): boolean => Boolean(name.trim() || value.trim())

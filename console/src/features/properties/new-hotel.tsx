@@ -5,6 +5,7 @@ import { ActionDialog, Allowed, useFilters } from '../../ui/index.ts'
 import { NameField, PlaceFields, SenderField } from './basics.tsx'
 import { createProperty, type Property, useHotels } from './data.ts'
 import { blankForm, type Form, settingsOf } from './form.ts'
+import { QuietHours } from './limits.tsx'
 import { plain } from './names.ts'
 import { t } from './texts/index.ts'
 
@@ -77,6 +78,7 @@ function NewHotelDialog({
           <NameField {...{ form, change, error, taken }} />
           <SenderField {...{ form, change, error }} />
           <PlaceFields {...{ form, change, error }} />
+          <QuietHours {...{ form, change, error }} />
           {children}
         </>
       )}

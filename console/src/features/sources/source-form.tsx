@@ -1,10 +1,10 @@
 import { NativeSelect, SimpleGrid, TextInput } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
 import { ActionDialog, fieldError, useFilters } from '../../ui/index.ts'
-import { useHotels } from '../imports/data.ts'
 import { FIELDS } from '../imports/mapping.tsx'
 import { t as shared } from '../imports/texts/index.ts'
 import { STATUSES, worded } from '../journeys/words.ts'
+import { useHotelOptions } from '../properties/data.ts'
 import { type Draft, draftOf, type Editing, idFor, type Source } from './data.ts'
 import { Access, Section, Setting, toBody, Words } from './sections.tsx'
 import { t } from './texts/index.ts'
@@ -18,7 +18,7 @@ interface SourceFormProps {
 
 export function SourceForm({ all, source, onClose }: SourceFormProps): ReactNode {
   const [, setFilters] = useFilters()
-  const { options } = useHotels()
+  const options = useHotelOptions()
   const [draft, setDraft] = useState<Draft>(
     source ? draftOf(source) : { name: 'Apaleo', preset: 'apaleo' },
   )

@@ -1,6 +1,7 @@
 export const en = {
   title: 'Channels',
   name: 'Name',
+  nameHelp: 'Any that you like. Guests do not see it.',
   taken: 'There is already one with this name.',
   default: 'Default',
   useByDefault: 'Use it by default',

@@ -3,6 +3,7 @@ import type { en } from './en.ts'
 export const es: typeof en = {
   title: 'Canales',
   name: 'Nombre',
+  nameHelp: 'El que quieras. Los huéspedes no lo ven.',
   taken: 'Ya hay uno con este nombre.',
   default: 'Predeterminado',
   useByDefault: 'Usarlo como predeterminado',

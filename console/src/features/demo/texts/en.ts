@@ -71,11 +71,11 @@ export const en = {
     },
     scan: {
       title: 'Three documents in one scan',
-      what: 'Rafael’s whole file, for a new dossier of type mx-loan. His balance is low, so you decide.',
+      what: 'Rafael’s whole file, for a new dossier. His balance is low, so you decide.',
     },
     invoice: {
       title: 'An invoice',
-      what: 'A PDF with text, for the invoices pipeline. It needs no OCR.',
+      what: 'A PDF with text, to drop in Documents. Choose the pipeline “invoices” first.',
     },
   },
   books: {

@@ -77,11 +77,11 @@ export const es: typeof en = {
     },
     scan: {
       title: 'Tres documentos en un escaneo',
-      what: 'Todo lo de Rafael, para un expediente nuevo de tipo mx-loan. Su saldo es bajo, así que decides tú.',
+      what: 'Todo lo de Rafael, para un expediente nuevo. Su saldo es bajo, así que decides tú.',
     },
     invoice: {
       title: 'Una factura',
-      what: 'Un PDF con texto, para el flujo de lectura invoices. No necesita OCR.',
+      what: 'Un PDF con texto, para soltarlo en Documentos. Elige antes el flujo de lectura «invoices».',
     },
   },
   books: {

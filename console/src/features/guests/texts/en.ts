@@ -18,6 +18,11 @@ export const en = {
   status: 'Status',
   timeline: 'Timeline',
   timelineAbout: 'Newest first, in your own time zone.',
+  nothing: {
+    silent: 'It started nothing: its file was imported without sending messages.',
+    noJourney: 'No published journey started with this.',
+    startsWith: '“{{name}}” starts with “{{event}}”.',
+  },
   import: 'Import reservations',
   empty: {
     title: 'No guests yet',

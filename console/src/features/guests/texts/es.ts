@@ -20,6 +20,11 @@ export const es: typeof en = {
   status: 'Estado',
   timeline: 'Historial',
   timelineAbout: 'Lo más reciente primero, en tu zona horaria.',
+  nothing: {
+    silent: 'No inició nada: su archivo se importó sin enviar mensajes.',
+    noJourney: 'Ningún recorrido publicado empezaba con esto.',
+    startsWith: '«{{name}}» empieza con «{{event}}».',
+  },
   import: 'Importar reservas',
   empty: {
     title: 'Aún no hay huéspedes',

@@ -20,12 +20,15 @@ export const en = {
   progress_other: '{{done}} of {{count}} rows read',
   mayLeave: 'You can leave this page. The import goes on.',
   silent: 'This file starts no journeys at {{hotels}}.',
+  afterwards:
+    'Send a new file whenever guests arrive or leave: Certeza knows only what the last one said.',
+  seeGuests: 'See what each guest got',
   skipRows: 'Do not load these rows',
   remembered: 'Your answers are kept for the next file.',
   statusWords: 'What do these statuses mean?',
   empty: {
     title: 'No imports yet',
-    next: 'Export your reservations as CSV, and drop the file above.',
+    next: 'Save your reservations as CSV, one to a row, with number, arrival, departure, status, name and email. Then drop the file above.',
   },
   noHotels: {
     title: 'Reservations belong to a hotel, and there is none yet',
@@ -102,7 +105,8 @@ export const en = {
     needed: 'Choose its column',
     more: 'Show more fields',
     noAddress: 'With no e-mail or phone column, these guests cannot be sent anything.',
-    noStatus: 'With no status column, every new reservation counts as confirmed.',
+    noStatus:
+      'With no status column, every new reservation counts as confirmed. Nobody checks in, so a welcome that starts with the check-in is never sent.',
   },
   first: {
     title: 'The first rows',
@@ -118,7 +122,8 @@ export const en = {
   send: {
     title: 'Should guests get messages?',
     no: 'Only load the reservations',
-    noMeans: 'No journey starts. Best for a hotel’s first file.',
+    noMeans:
+      'No journey starts, not even if you send this file again: only later changes will. Best for a hotel’s first file.',
     some: 'Send, except at hotels that are new',
     someMeans: 'It is the first file of {{hotels}}.',
     yes: 'Load, and send messages',

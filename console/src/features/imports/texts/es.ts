@@ -22,12 +22,15 @@ export const es: typeof en = {
   progress_other: '{{done}} de {{count}} filas leídas',
   mayLeave: 'Puedes salir de esta página. La importación continúa.',
   silent: 'Este archivo no inicia recorridos en {{hotels}}.',
+  afterwards:
+    'Envía otro archivo cuando lleguen o salgan huéspedes: Certeza solo sabe lo que decía el último.',
+  seeGuests: 'Ver qué ha recibido cada huésped',
   skipRows: 'No cargar estas filas',
   remembered: 'Tus respuestas se guardan para el próximo archivo.',
   statusWords: '¿Qué significan estos estados?',
   empty: {
     title: 'Aún no hay importaciones',
-    next: 'Exporta tus reservas en CSV y suelta el archivo aquí arriba.',
+    next: 'Guarda tus reservas como CSV, una por fila, con número, llegada, salida, estado, nombre y correo. Después suelta el archivo aquí arriba.',
   },
   noHotels: {
     title: 'Las reservas pertenecen a un hotel, y aún no hay ninguno',
@@ -107,7 +110,8 @@ export const es: typeof en = {
     more: 'Mostrar más campos',
     noAddress:
       'Sin una columna de correo o de teléfono, no se podrá enviar nada a estos huéspedes.',
-    noStatus: 'Sin una columna de estado, toda reserva nueva cuenta como confirmada.',
+    noStatus:
+      'Sin una columna de estado, toda reserva nueva cuenta como confirmada. Nadie hace el check-in, así que no sale una bienvenida que empiece con él.',
   },
   first: {
     title: 'Las primeras filas',
@@ -123,7 +127,8 @@ export const es: typeof en = {
   send: {
     title: '¿Deben recibir mensajes los huéspedes?',
     no: 'Solo cargar las reservas',
-    noMeans: 'No se inicia ningún recorrido. Es lo mejor para el primer archivo de un hotel.',
+    noMeans:
+      'No se inicia ningún recorrido, ni aunque repitas este archivo: solo contarán los cambios posteriores. Es lo mejor para el primer archivo de un hotel.',
     some: 'Enviar, salvo en los hoteles nuevos',
     someMeans: 'Es el primer archivo de {{hotels}}.',
     yes: 'Cargar y enviar mensajes',

@@ -10,6 +10,7 @@ import {
   useParam,
 } from '../../../ui/index.ts'
 import type { Journey } from '../model/types.ts'
+import { NextStep } from '../next-step.tsx'
 import { t as shared } from '../texts/index.ts'
 import classes from './builder.module.css'
 import { Canvas } from './canvas/canvas.tsx'
@@ -68,6 +69,7 @@ function Editor(props: { stored: Journey } & Pick<Builder, 'property' | 'variabl
     <BuilderContext value={{ id, journey, property, variables, review, stats, readOnly, edit }}>
       <div className={classes.page} data-full-width>
         <Header stored={stored} draft={draft} />
+        {stored.state === 'live' && <NextStep except={['mail']} />}
         <Stack gap="xs" className={classes.notices}>
           <SaveTrouble draft={draft} />
           {past && (

@@ -9,8 +9,9 @@ import {
   Notice,
   TextLink,
   useGet,
+  WHOLE,
 } from '../../../ui/index.ts'
-import { inOrder, useHotelName, WHOLE } from '../../properties/data.ts'
+import { inOrder, useHotelName } from '../../properties/data.ts'
 import { StateBadges } from '../badges.tsx'
 import type { Clone } from '../data.ts'
 import { JourneyFrame } from '../frame.tsx'

@@ -1,8 +1,17 @@
 import { Text } from '@mantine/core'
+import { useQueries } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
-import { ActionDialog, type Api, Notice, type Problem, TextLink } from '../../../ui/index.ts'
+import { createApi } from '../../../api/client.ts'
+import {
+  ActionDialog,
+  type Api,
+  Notice,
+  type Problem,
+  TextLink,
+  useTenant,
+} from '../../../ui/index.ts'
 import { useHotelName } from '../../properties/data.ts'
-import { type Clone, isUnpublished } from '../data.ts'
+import { type Clone, isUnpublished, useJourneys } from '../data.ts'
 import { t } from '../texts/index.ts'
 import { HotelChoice } from './hotel-choice.tsx'
 
@@ -21,6 +30,30 @@ async function perform(api: Api, deed: Deed, journeys: string[]): Promise<void> 
   else for (const id of journeys) await api.post(`/journeys/{id}/${deed}`, { path: { id } })
 }
 
+/** By clone, the name of a journey that its hotel already has and that it would repeat. */
+function useOverlaps(clones: Clone[]): Map<string, unknown> {
+  const tenant = useTenant()
+  const published = useJourneys().data?.items.filter(({ state }) => state !== 'draft') ?? []
+  const suspects = clones.filter(({ id, property, event }) =>
+    published.some(
+      (other) => other.id !== id && other.property === property && other.event === event,
+    ),
+  )
+  const checks = useQueries({
+    queries: suspects.map(({ id }) => ({
+      queryKey: ['overlap', tenant, id],
+      queryFn: () => createApi(tenant).post('/journeys/{id}/check', { path: { id }, body: {} }),
+      gcTime: 0,
+    })),
+  })
+  return new Map(
+    suspects.map(({ id }, place) => [
+      id,
+      checks[place]?.data?.warnings.find(({ code }) => code === 'overlapping_journey')?.params.name,
+    ]),
+  )
+}
+
 /** Does one thing to the chosen clones. */
 export function TogetherDialog({
   deed,
@@ -36,6 +69,8 @@ export function TogetherDialog({
   const [ticked, setTicked] = useState(deed === 'publish' ? undefined : ([] as string[]))
   const chosen = fit.map(({ id }) => id).filter((id) => ticked?.includes(id) ?? true)
   const count = chosen.length
+  const overlaps = useOverlaps(deed === 'publish' ? fit : [])
+  const repeating = fit.filter(({ id }) => chosen.includes(id) && overlaps.get(id))
   const options = fit.map(({ id, property, state }) => ({
     id,
     name: hotelName(property),
@@ -56,6 +91,11 @@ export function TogetherDialog({
     >
       <Text size="sm">{t(deed === 'publish' ? 'together.publish.means' : `${deed}.means`)}</Text>
       <HotelChoice label={t('hotels')} options={options} chosen={chosen} onChange={setTicked} />
+      {repeating.map(({ id, property }) => (
+        <Notice key={id} tone="warn" role="status">
+          {t('together.overlaps', { hotel: hotelName(property), name: String(overlaps.get(id)) })}
+        </Notice>
+      ))}
     </ActionDialog>
   )
 }

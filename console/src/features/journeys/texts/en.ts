@@ -172,6 +172,7 @@ export const en = {
       done_one: 'Resumed in {{count}} hotel.',
       done_other: 'Resumed in {{count}} hotels.',
     },
+    overlaps: '{{hotel}} already has “{{name}}”, with a like message. Its guests would get both.',
     staysPaused: 'It stays paused.',
     refused: 'Nothing was published',
     hasErrors: 'The draft of {{hotel}} has errors. Correct them, or leave that hotel out.',

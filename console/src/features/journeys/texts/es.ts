@@ -173,6 +173,8 @@ export const es: typeof en = {
       done_one: 'Reanudado en {{count}} hotel.',
       done_other: 'Reanudado en {{count}} hoteles.',
     },
+    overlaps:
+      '{{hotel}} ya tiene «{{name}}», con un mensaje parecido. Sus huéspedes recibirían los dos.',
     staysPaused: 'Seguirá en pausa.',
     refused: 'No se ha publicado nada',
     hasErrors: 'El borrador de {{hotel}} tiene errores. Corrígelos o deja fuera ese hotel.',
@@ -233,7 +235,7 @@ export const es: typeof en = {
     abandoned: 'Cerrado en duda',
   },
   means: {
-    failed: 'No salió, así que se puede volver a enviar sin riesgo.',
+    failed: 'No salió: una vez corregida la causa, se puede reenviar sin riesgo.',
     in_doubt:
       'Puede que haya llegado o puede que no. No se vuelve a enviar, y el recorrido continúa.',
     abandoned: 'Se cerró sin saber si llegó.',

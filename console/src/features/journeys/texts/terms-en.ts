@@ -92,8 +92,24 @@ export const termsEn = {
     paused: 'It is held while the journey is paused.',
     stopped: 'Someone stopped the enrollment.',
     archived: 'The journey was archived.',
+    recipient_refused: 'The mail server refused the recipient’s address. Check that it is right.',
+    message_refused: 'The mail server refused the message, for its content or its size.',
+    login_refused: 'The mail server did not accept the user and password of the channel.',
+    sender_refused:
+      'The mail server does not let this account write from the hotel’s sender email.',
+    server_unreachable:
+      'The mail server could not be reached. Check the channel’s server, port and encryption.',
+    private_address:
+      'The mail server is on a private network. Whoever runs Certeza has to allow it.',
     run_cancelled: 'Someone cancelled its run.',
     run_failed: 'Its run failed before the end.',
+  },
+  /** The hotel's variables that the starters ask for. */
+  variable: {
+    wifi: 'Wi-Fi',
+    guideUrl: 'Link to the hotel guide',
+    servicesUrl: 'Link to the services',
+    surveyUrl: 'Link to the survey',
   },
   field: {
     guest_firstName: 'First name',

@@ -93,8 +93,24 @@ export const termsEs: typeof termsEn = {
     paused: 'Queda retenido mientras el recorrido esté en pausa.',
     stopped: 'Alguien detuvo la inscripción.',
     archived: 'Se archivó el recorrido.',
+    recipient_refused:
+      'El servidor de correo rechazó la dirección del destinatario. Comprueba que sea correcta.',
+    message_refused: 'El servidor de correo rechazó el mensaje, por su contenido o su tamaño.',
+    login_refused: 'El servidor de correo no aceptó el usuario y la contraseña del canal.',
+    sender_refused:
+      'El servidor de correo no deja a esta cuenta escribir desde el correo del remitente del hotel.',
+    server_unreachable:
+      'No se pudo conectar con el servidor de correo. Revisa el servidor, el puerto y el cifrado del canal.',
+    private_address:
+      'El servidor de correo está en una red privada. Quien administra Certeza tiene que permitirlo.',
     run_cancelled: 'Alguien canceló su ejecución.',
     run_failed: 'Su ejecución falló antes de terminar.',
+  },
+  variable: {
+    wifi: 'Wifi',
+    guideUrl: 'Enlace a la guía del hotel',
+    servicesUrl: 'Enlace a los servicios',
+    surveyUrl: 'Enlace a la encuesta',
   },
   field: {
     guest_firstName: 'Nombre',

@@ -29,7 +29,7 @@ export const en = {
   journeyCount_one: '{{count}} journey',
   journeyCount_other: '{{count}} journeys',
   mail: 'Email',
-  from: 'Sender address',
+  from: 'Sender email',
   fromHelp: 'Guests get their emails from it.',
   notAnAddress: 'Write one address, such as hello@hotel.example.',
   senderName: 'Sender name',
@@ -56,7 +56,8 @@ export const en = {
   scope: { all: 'All messages', marketing: 'Marketing only' },
   quiet: {
     title: 'Quiet hours',
-    about: 'A message due in these hours waits until they end.',
+    about:
+      'A message due in these hours waits until they end. Without them, one can go out in the middle of the night.',
     from: 'From',
     to: 'Until',
     same: 'Choose two different times.',

@@ -11,7 +11,7 @@ export const es: typeof en = {
   another: 'Añadir otro después de este',
   empty: {
     title: 'Empieza por tu primer hotel',
-    next: 'Pulsa «Añadir un hotel». Por ahora basta con su nombre y la dirección desde la que escribe.',
+    next: 'Pulsa «Añadir un hotel». Por ahora basta con su nombre y el correo desde el que escribe.',
   },
   name: 'Nombre',
   nameHelp: 'Como lo conocen los huéspedes.',
@@ -31,12 +31,12 @@ export const es: typeof en = {
   journeyCount_one: '{{count}} recorrido',
   journeyCount_other: '{{count}} recorridos',
   mail: 'Correo',
-  from: 'Dirección del remitente',
-  fromHelp: 'Los huéspedes reciben los correos desde ella.',
-  notAnAddress: 'Escribe una sola dirección, como hola@hotel.example.',
+  from: 'Correo del remitente',
+  fromHelp: 'Los huéspedes reciben los mensajes desde él.',
+  notAnAddress: 'Escribe un solo correo, como hola@hotel.example.',
   senderName: 'Nombre del remitente',
-  replyTo: 'Dirección para las respuestas',
-  replyToHelp: 'Si no es la del remitente.',
+  replyTo: 'Correo para las respuestas',
+  replyToHelp: 'Si no es el del remitente.',
   channel: 'Servidor de correo',
   defaultChannel: 'El predeterminado',
   variables: {
@@ -58,7 +58,8 @@ export const es: typeof en = {
   scope: { all: 'Todos los mensajes', marketing: 'Solo los comerciales' },
   quiet: {
     title: 'Horas de silencio',
-    about: 'Un mensaje previsto en estas horas espera a que terminen.',
+    about:
+      'Un mensaje previsto en estas horas espera a que terminen. Sin ellas, puede salir de madrugada.',
     from: 'Desde',
     to: 'Hasta',
     same: 'Elige dos horas distintas.',

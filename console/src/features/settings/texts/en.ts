@@ -13,7 +13,8 @@ export const en = {
     nameHelp: 'Who or what will use it, such as “Front desk” or “Web shop”.',
     may: {
       viewer: 'Looks at everything, and changes nothing.',
-      operator: 'Also starts runs, decides tasks and settles doubts.',
+      operator:
+        'Also starts runs, decides tasks and dossiers, corrects documents and settles doubts.',
       admin: 'Also manages keys and the other settings.',
       ingest: 'For a program: it sends work, and cannot use this console.',
     },

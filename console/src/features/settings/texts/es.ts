@@ -15,7 +15,8 @@ export const es: typeof en = {
     nameHelp: 'Quién o qué la usará; por ejemplo, «Recepción» o «Tienda web».',
     may: {
       viewer: 'Lo ve todo y no cambia nada.',
-      operator: 'Además inicia ejecuciones, decide tareas y resuelve dudas.',
+      operator:
+        'Además inicia ejecuciones, decide tareas y expedientes, corrige documentos y resuelve dudas.',
       admin: 'Además gestiona las claves y el resto de la configuración.',
       ingest: 'Para un programa: envía trabajo y no puede usar esta consola.',
     },

@@ -12,6 +12,7 @@ import { languageOptions } from './inputs.tsx'
 import { type GuestStep, MessageText, type Wording, wordingOf } from './message-text.tsx'
 import { Choice, Editable, Findings, type FormProps } from './parts.tsx'
 import { TemplateField } from './template-field.tsx'
+import { TextHelp } from './text-help.tsx'
 
 /** The tab of the text that goes to whoever has no translation. No language has this tag. */
 const MAIN = '*'
@@ -23,6 +24,7 @@ export function MessageForm({ step, set }: FormProps<GuestStep>): ReactNode {
   const tags = Object.keys(translations)
   const [chosen, setTab] = useState<string | null>(MAIN)
   const tab = tags.find((tag) => tag === chosen) ?? MAIN
+  const wording: Wording = translations[tab] ?? step
   const prefixOf = (tag: string): string => (tag === MAIN ? '' : `translations.${tag}.`)
   const isWrong = (tag: string): boolean =>
     review.findings.some(
@@ -34,8 +36,8 @@ export function MessageForm({ step, set }: FormProps<GuestStep>): ReactNode {
           : field.startsWith(prefixOf(tag))),
     )
 
-  function translate(tag: string, wording: Wording | undefined): void {
-    const all = Object.entries({ ...translations, [tag]: wording }).filter(([, each]) => each)
+  function translate(tag: string, text: Wording | undefined): void {
+    const all = Object.entries({ ...translations, [tag]: text }).filter(([, each]) => each)
     set({
       translations: all.length > 0 ? Object.fromEntries(all) : undefined,
     } as Partial<GuestStep>)
@@ -87,10 +89,11 @@ export function MessageForm({ step, set }: FormProps<GuestStep>): ReactNode {
         </Group>
         <Tabs.Panel key={tab} value={tab} pt="xs">
           <Editable>
+            <TextHelp text={[wording.subject, wording.body].join(' ')} />
             <MessageText
               step={step}
               prefix={prefixOf(tab)}
-              wording={translations[tab] ?? step}
+              wording={wording}
               onChange={(fields) =>
                 tab === MAIN ? set(fields) : translate(tab, { ...translations[tab], ...fields })
               }

@@ -13,9 +13,11 @@ import {
   type Reply,
 } from '../../../../ui/index.ts'
 import type { Definition, MessageStep } from '../../model/types.ts'
+import { worded } from '../../words.ts'
 import classes from '../builder.module.css'
 import { useBuilder } from '../context.ts'
 import { useAnswer } from '../data.ts'
+import { findingText } from '../finding-text.ts'
 import { Hint } from '../forms/parts.tsx'
 import { t } from '../texts/index.ts'
 import { Letter } from './letter.tsx'
@@ -70,7 +72,7 @@ function TestDialog(props: {
 
 /** The message as it is being written, for a sample guest. */
 export function Preview({ step, language }: { step: MessageStep; language: string }): ReactNode {
-  const { id, journey } = useBuilder()
+  const { id, journey, review } = useBuilder()
   // A notice to staff is always in the hotel's language, which would hide the tab being edited.
   const alone = step.type === 'email' ? { ...step, to: undefined } : step
   const subject = { journey: { ...journey, steps: [alone] }, step: step.id, language }
@@ -78,6 +80,10 @@ export function Preview({ step, language }: { step: MessageStep; language: strin
   const [isAsking, setAsking] = useState(false)
   const [trial, setTrial] = useState<Trial>()
   const isUnreadable = error instanceof Problem && error.refused
+  // The field's own error is under a long text, and often out of sight.
+  const cause = review.findings.find(
+    ({ code, stepId }) => code === 'invalid_template' && stepId === step.id,
+  )
   return (
     <div className={classes.preview}>
       <Stack gap="xs" role="group" aria-label={t('preview.title')}>
@@ -103,14 +109,16 @@ export function Preview({ step, language }: { step: MessageStep; language: strin
         </Group>
         {trial && (
           <Notice tone={TONES[trial.certainty]} role="status">
-            {t(`test.${trial.certainty}`)}
+            {t(`test.${trial.certainty}`)} {trial.reason && worded('reason', trial.reason)}
             <Text size="xs" c="dimmed" lang="en">
               {trial.error}
             </Text>
           </Notice>
         )}
         {isUnreadable ? (
-          <Notice tone="neutral">{t('preview.unreadable')}</Notice>
+          <Notice tone="neutral">
+            {t('preview.unreadable')} {cause && findingText(cause)}
+          </Notice>
         ) : data ? (
           <Letter message={data} />
         ) : error ? (

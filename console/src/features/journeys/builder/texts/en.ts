@@ -44,7 +44,7 @@ export const en = {
     d: 'days',
   },
   panel: {
-    trigger: 'Trigger',
+    trigger: 'Start',
     settings: 'Settings',
     simulate: 'Simulate',
     versions: 'Versions',
@@ -165,6 +165,22 @@ export const en = {
     tooLong_one: 'This is one character too long to be saved.',
     tooLong_other: 'This is {{count}} characters too long to be saved.',
   },
+  braces: {
+    title: 'What do the braces mean?',
+    value: 'is replaced by each guest’s own detail. Add one with “Variable”.',
+    optional:
+      'shows the words in between only if that detail is known. Keep both ends, or delete both.',
+    rest: 'Change the rest freely. The preview shows the result.',
+  },
+  blanks: {
+    unset: 'This text can also include {{names}}.',
+    quoted: '“{{name}}”',
+    open: 'Fill in for this hotel',
+    title: 'Details of {{hotel}}',
+    means:
+      'They are saved as variables of the hotel, and all its journeys use them at once. Leave empty those that you do not need.',
+    submit: 'Save the details',
+  },
   message: {
     subject: 'Subject',
     body: 'Message',
@@ -261,7 +277,7 @@ export const en = {
     result: 'What would happen',
     zone: 'In the hotel’s time ({{timeZone}}).',
     filtered: 'This guest would not be enrolled',
-    unmet: 'The trigger’s condition on “{{field}}” does not hold.',
+    unmet: 'The start’s condition on “{{field}}” does not hold.',
     takes: 'Takes the path “{{path}}”.',
     show: 'Show the message',
     hide: 'Hide the message',
@@ -283,7 +299,7 @@ export const en = {
   },
   change: {
     name: 'The journey is now called “{{name}}”',
-    trigger: 'The trigger or its conditions change: {{event}}',
+    trigger: 'The start or its conditions change: {{event}}',
     dedupe: 'The duplicate rule changes: {{rule}}',
     settings: 'The language, the exit conditions or the longest delay change',
     added: 'Added: {{name}}',

@@ -45,7 +45,7 @@ export const es: typeof en = {
     d: 'días',
   },
   panel: {
-    trigger: 'Disparador',
+    trigger: 'Inicio',
     settings: 'Ajustes',
     simulate: 'Simular',
     versions: 'Versiones',
@@ -168,6 +168,22 @@ export const es: typeof en = {
     tooLong_one: 'Sobra un carácter para poder guardarlo.',
     tooLong_other: 'Sobran {{count}} caracteres para poder guardarlo.',
   },
+  braces: {
+    title: '¿Qué significan las llaves?',
+    value: 'se sustituye por el dato de cada huésped. Añade uno con «Variable».',
+    optional:
+      'muestra el texto de en medio solo si se conoce ese dato. Conserva los dos extremos, o borra los dos.',
+    rest: 'Cambia el resto a tu gusto. La vista previa muestra el resultado.',
+  },
+  blanks: {
+    unset: 'Este texto también puede incluir {{names}}.',
+    quoted: '«{{name}}»',
+    open: 'Rellenar para este hotel',
+    title: 'Datos de {{hotel}}',
+    means:
+      'Se guardan como variables del hotel, y todos sus recorridos los usan al momento. Deja vacíos los que no necesites.',
+    submit: 'Guardar los datos',
+  },
   message: {
     subject: 'Asunto',
     body: 'Mensaje',
@@ -264,7 +280,7 @@ export const es: typeof en = {
     result: 'Qué pasaría',
     zone: 'En la hora del hotel ({{timeZone}}).',
     filtered: 'Este huésped no se inscribiría',
-    unmet: 'No se cumple la condición del disparador sobre «{{field}}».',
+    unmet: 'No se cumple la condición de inicio sobre «{{field}}».',
     takes: 'Sigue el camino «{{path}}».',
     show: 'Ver el mensaje',
     hide: 'Ocultar el mensaje',
@@ -287,7 +303,7 @@ export const es: typeof en = {
   },
   change: {
     name: 'El recorrido pasa a llamarse «{{name}}»',
-    trigger: 'Cambian el disparador o sus condiciones: {{event}}',
+    trigger: 'Cambian el inicio o sus condiciones: {{event}}',
     dedupe: 'Cambia la regla de duplicados: {{rule}}',
     settings: 'Cambian el idioma, las condiciones de salida o el retraso máximo',
     added: 'Se añade: {{name}}',

@@ -1,4 +1,4 @@
-/** One for each code that a journey's check can give. */
+/** One for each code that a journey's check can give, and for each slip in a template. */
 export const findingsEn = {
   no_steps: 'The journey has no steps. Add a message with the +.',
   missing_event: 'Choose an event.',
@@ -7,6 +7,11 @@ export const findingsEn = {
   wrong_value: 'The condition on “{{name}}” needs {{expected}}.',
   empty_text: 'There is text still to write.',
   invalid_template: 'The text cannot be read. Check the braces around its variables ({{detail}}).',
+  missing_endif:
+    'An {% if … %} has lost its {% endif %}. Write it where the optional words end, or undo your change.',
+  missing_if:
+    'An {% endif %} or {% else %} has lost its {% if … %}. Delete it too, or undo your change.',
+  missing_braces: 'Some braces are opened and not closed. Complete them, or undo your change.',
   unknown_variable: 'There is no variable “{{name}}”.',
   missing_property_variable: 'This hotel has no variable “{{name}}”. Add it to the hotel.',
   invalid_link:
@@ -27,6 +32,10 @@ export const findingsEn = {
     'If this stay is sent again under a new reservation number, the guest gets everything twice. “Once per guest” avoids it.',
   journey_scope_to_guests:
     'Only one guest in {{span}} gets these messages. This rule is for notices to staff.',
+  overlapping_journey:
+    'This hotel already has “{{name}}”, which sends a like message at the same moment. Guests would get both. Edit that journey, or archive it first.',
+  typed_placeholder:
+    'Guests would read “{{text}}” as it is. Delete it, and choose the detail under “Variable”.',
   no_duplicate_rule:
     'If the hotel system reports it twice, the guest gets everything twice. Choose a duplicate rule.',
   unconfirmed_bookings:

@@ -8,6 +8,11 @@ export const findingsEs: typeof findingsEn = {
   wrong_value: 'La condición sobre «{{name}}» necesita {{expected}}.',
   empty_text: 'Falta texto por escribir.',
   invalid_template: 'No se entiende el texto. Revisa las llaves de sus variables ({{detail}}).',
+  missing_endif:
+    'A un {% if … %} le falta su {% endif %}. Escríbelo donde acaba el texto opcional, o deshaz el cambio.',
+  missing_if:
+    'Sobra un {% endif %} o un {% else %}, que ha perdido su {% if … %}. Bórralo también, o deshaz el cambio.',
+  missing_braces: 'Hay unas llaves que se abren y no se cierran. Complétalas, o deshaz el cambio.',
   unknown_variable: 'No existe la variable «{{name}}».',
   missing_property_variable: 'Este hotel no tiene la variable «{{name}}». Añádela en el hotel.',
   invalid_link:
@@ -29,6 +34,10 @@ export const findingsEs: typeof findingsEn = {
     'Si la estancia se reenvía con otro número de reserva, el huésped lo recibe todo dos veces. «Una vez por huésped» lo evita.',
   journey_scope_to_guests:
     'Solo un huésped en {{span}} recibirá estos mensajes. Esta regla es para avisos al personal.',
+  overlapping_journey:
+    'Este hotel ya tiene «{{name}}», que envía un mensaje parecido en el mismo momento. Los huéspedes recibirían los dos. Edita ese recorrido, o archívalo antes.',
+  typed_placeholder:
+    'Los huéspedes leerían «{{text}}» tal cual. Bórralo y elige el dato en «Variable».',
   no_duplicate_rule:
     'Si el sistema del hotel avisa dos veces, el huésped lo recibe todo dos veces. Elige una regla de duplicados.',
   unconfirmed_bookings:
