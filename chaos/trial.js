@@ -50,7 +50,7 @@ export async function trial(options, defer, tell) {
   clearInterval(progress)
 
   tell('All is healed, and the work is left to finish')
-  await comeToRest(scene, PATIENCE_MS)
+  const restedAt = await comeToRest(scene, PATIENCE_MS)
   tell('Reading the records')
-  return { ...(await gather(scene)), faults, refusals, calls: client.counts }
+  return { ...(await gather(scene)), restedAt, faults, refusals, calls: client.counts }
 }

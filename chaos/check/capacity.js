@@ -1,15 +1,15 @@
 import { CAPACITY, TIMEOUT_MS } from '../terms.js'
-import { cameLate } from './effects.js'
 
 const { slots, rate } = CAPACITY
 /** The rate counts admissions. Up to `slots` of an earlier window's may still be on their way. */
 export const MOST_PER_WINDOW = rate.count + slots
 
 /** The most requests that the limited carrier had open at once, and that came in one window. */
-export function peaks({ carriers, hosts }) {
-  const requests = carriers.requests.filter(
-    (request) => request.carrier === 'limited' && !cameLate(request, hosts),
-  )
+export function peaks({ carriers }) {
+  // One that is heard after its attempt is over no longer has a slot: its sender froze, or we lagged.
+  const isHeardLive = ({ at, madeAt, endedAt = Infinity }) =>
+    at <= Math.min(endedAt, madeAt + TIMEOUT_MS)
+  const requests = carriers.requests.filter((one) => one.carrier === 'limited' && isHeardLive(one))
   const peak = { open: 0, perWindow: 0 }
   let openUntil = []
   let oldest = 0

@@ -4,8 +4,8 @@ import { checkDossiers, checkGuests } from './modules.js'
 import { checkOrders } from './orders.js'
 import { effectRests, restingAmong } from './rest.js'
 
-function* checkRest({ runs, effects, load }) {
-  const rests = restingAmong(runs, effects, load)
+function* checkRest({ runs, effects, load, restedAt }) {
+  const rests = restingAmong(runs, effects, load, restedAt)
   for (const run of runs) {
     const { id, workflow, status, waitingFor, error } = run
     const about = `Run ${id} (${workflow}) is ${status}`
@@ -13,7 +13,7 @@ function* checkRest({ runs, effects, load }) {
     else if (status === 'failed' && workflow !== 'order')
       yield ['lost', `${about}: ${error.message}`]
   }
-  for (const { id, state, pending } of effects.filter((effect) => !effectRests(effect)))
+  for (const { id, state, pending } of effects.filter((one) => !effectRests(one, restedAt)))
     yield ['stuck', `Effect ${id} is ${state}: ${JSON.stringify(pending)}`]
 }
 

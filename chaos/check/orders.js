@@ -30,7 +30,9 @@ export function* checkOrders({ load, orderRuns, effects, histories, carriers }) 
       yield ['lost', `${about} heard [${output.heard}] and was sent [${order.signals}]`]
 
     const recorded = histories.get(parcel)?.find(isQuote)?.value
-    if (histories.has(parcel) && shipments.some(({ quote }) => quote !== recorded))
+    if (carriers.staleQuotes.has(recorded))
+      yield ['forked', `${about} has ${recorded} on record, from a worker that had lost it`]
+    else if (histories.has(parcel) && shipments.some(({ quote }) => quote !== recorded))
       yield ['forked', `${about} has ${recorded} on record, and shipped with ${shipments[0].quote}`]
   }
 

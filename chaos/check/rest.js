@@ -3,14 +3,15 @@ import { makeRounds } from '../load/people.js'
 
 /** A retry that is due later than this is a stated reason, and is not waited for. */
 const FAR_MS = 60_000
-const isFar = (time) => Date.parse(time) - Date.now() > FAR_MS
+const isFar = (time, now) => Date.parse(time) - now > FAR_MS
 
 /** Whether an effect will stay as it is, for a reason that it states. */
-export const effectRests = ({ state, pending }) =>
-  state === 'closed' || (state === 'needs_person' ? Boolean(pending.cause) : isFar(pending?.dueAt))
+export const effectRests = ({ state, pending }, now) =>
+  state === 'closed' ||
+  (state === 'needs_person' ? Boolean(pending.cause) : isFar(pending?.dueAt, now))
 
 /** Makes the test of whether a run has ended, or waits for something that has truly not come. */
-export function restingAmong(runs, effects, { orders }) {
+export function restingAmong(runs, effects, { orders }, now) {
   const runsById = new Map(runs.map((run) => [run.id, run]))
   const effectsById = new Map(effects.map((effect) => [effect.id, effect]))
   const unsignalled = orders.filter(({ input, signals }) => signals?.length < input.signals)
@@ -19,11 +20,11 @@ export function restingAmong(runs, effects, { orders }) {
   function isTrue(run, wait) {
     if (wait.kind === 'signal') return awaitsSignal.has(run.id)
     if (wait.kind === 'task') return run.workflow === 'documents.decision'
-    if (wait.kind === 'timer' || wait.kind === 'retry') return isFar(wait.until)
+    if (wait.kind === 'timer' || wait.kind === 'retry') return isFar(wait.until, now)
     const awaited =
       wait.kind === 'child' ? runsById.get(wait.runId) : effectsById.get(wait.effectId)
     if (!awaited || awaited.endedAt || awaited.state === 'closed') return false
-    return wait.kind === 'child' ? rests(awaited) : effectRests(awaited)
+    return wait.kind === 'child' ? rests(awaited) : effectRests(awaited, now)
   }
   function rests(run) {
     if (run.endedAt) return true
@@ -35,11 +36,15 @@ export function restingAmong(runs, effects, { orders }) {
   return rests
 }
 
-/** Lets people and workers finish. It gives up once `patienceMs` have passed with no progress. */
+/**
+ * Lets people and workers finish, and gives the time at which all was at rest. It gives up once
+ * `patienceMs` have passed with no progress.
+ */
 export async function comeToRest(scene, patienceMs) {
   const { client, load } = scene
   const lists = async (path, field, values) =>
     (await Promise.all(values.map((value) => client.list(path, { [field]: value })))).flat()
+  let now
   let fewest = Infinity
   let progressAt = performance.now()
   // Several calm rounds, since the lists are not of one moment, and an event starts its run later.
@@ -48,12 +53,14 @@ export async function comeToRest(scene, patienceMs) {
     const seenTo = await makeRounds(scene, { healed: true })
     const runs = await lists('runs', 'status', ['queued', 'running', 'waiting'])
     const effects = await lists('effects', 'state', ['sending', 'checking', 'needs_person'])
-    const rests = restingAmong(runs, effects, load)
+    now = Date.now()
+    const rests = restingAmong(runs, effects, load, now)
     const busy = [
       ...runs.filter((run) => !rests(run)),
-      ...effects.filter((one) => !effectRests(one)),
+      ...effects.filter((one) => !effectRests(one, now)),
     ]
     calm = seenTo + busy.length === 0 ? calm + 1 : 0
     if (busy.length < fewest) [fewest, progressAt] = [busy.length, performance.now()]
   }
+  return now
 }

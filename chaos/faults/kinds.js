@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { LEASE_MS, TIMEOUT_MS, VISIBLE_AFTER_MS } from '../terms.js'
 import { freeOf, holding, next, sending, strike, WORK } from './aim.js'
+import { cutOff } from './cut-off.js'
 
 const DAY_MS = 86_400_000
 const SPELL_MS = 400
@@ -52,7 +53,7 @@ export const FAULTS = {
       const isWrite = ({ sender, text }) => sender.startsWith(role) && pattern.test(text)
       let cutting = false
       await next(traffic, 'statement', isWrite, ({ link }) => {
-        cutting = link.cutAfterCommit()
+        cutting = link.commits({ thenCut: true })
       })
       return cutting
     },
@@ -94,20 +95,11 @@ export const FAULTS = {
       return (await next(traffic, ...sending(WRITE), cut)) !== undefined
     },
   },
-  // Its write is on the way when it is cut off, and lands while its successor is in the same step.
   'cut-off-worker': {
     share: 1,
     takes: 'workers',
     run: (world) =>
-      strike(world, world.workers, WORK.quote, async ({ line }, { parcel }) => {
-        line.stall(true)
-        const isRepeat = (request) => request.kind === 'quote' && request.parcel === parcel
-        const repeat = await next(world.traffic, 'request', isRepeat, (request) => {
-          request.hold = sleep(LEASE_MS / 2)
-        })
-        line.stall(false)
-        return repeat !== undefined
-      }),
+      strike(world, world.workers, WORK.quote, (worker, asked) => cutOff(world, worker, asked)),
   },
   'refuse-requests': { share: 3, run: spell('refuse') },
   'kill-postgres': {

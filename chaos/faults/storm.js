@@ -3,7 +3,7 @@ import { seeded } from '../../bench/invoices/random.js'
 import { canSpare } from './aim.js'
 import { FAULTS } from './kinds.js'
 
-const MOST_TRIES = 3
+const MOST_TRIES = 8
 
 /** Each kind once, and then by their shares. */
 export function planFaults({ seed, faults, only = Object.keys(FAULTS) }) {

@@ -6,11 +6,11 @@ const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 
 /** Safeguards that `--without` takes out of the copy, to show that the checks notice. */
 export const SAFEGUARDS = {
-  // A run's former owner may still write for it.
+  // A run's former owner may still write for it. Every such write goes through this one test.
   fencing: {
     file: 'dist/engine/queue/own.js',
-    find: /\bq\.fence = /g,
-    put: 'true OR q.fence = ',
+    find: / AND fence = \(job\.value->'fence'\)::int/g,
+    put: '',
   },
   // An attempt is on record only together with its answer, as if it were written afterwards.
   'write-ahead': {
@@ -20,13 +20,12 @@ export const SAFEGUARDS = {
   },
 }
 
-/** Copies the built package into `folder`, where no rebuild can change it. Gives its command. */
+/** Copies the built package and the application into `folder`, where no rebuild can change them. */
 export function copyBuild(folder, without) {
-  for (const name of ['dist', 'package.json'])
+  for (const name of ['dist', 'package.json', 'chaos/app', 'chaos/terms.js'])
     cpSync(join(ROOT, name), join(folder, name), { recursive: true })
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'))
   if (without) remove(folder, without, SAFEGUARDS[without])
-  return join(folder, 'dist/cli/main.js')
 }
 
 function remove(folder, name, { file, find, put }) {

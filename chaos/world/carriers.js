@@ -1,11 +1,18 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
 import { TIMEOUT_MS, trueMs, VISIBLE_AFTER_MS } from '../terms.js'
 
 const HONOURS_KEYS = new Set(['keyed', 'limited'])
 const LOOKUP_LAG_MS = VISIBLE_AFTER_MS / 4
+
+/** Lets the event loop read what is already on its sockets, such as a hang-up that came first. */
+async function catchUp() {
+  await sleep(5)
+  await nextTurn()
+  await nextTurn()
+}
 
 /**
  * Four carriers, a desk that gives quotes, and a subscriber to webhooks. Each request is told to
@@ -14,6 +21,8 @@ const LOOKUP_LAG_MS = VISIBLE_AFTER_MS / 4
 export async function openCarriers(traffic, random) {
   const records = { requests: [], shipments: [], quotes: new Map(), webhooks: [] }
   const byKey = new Map()
+  /** Quotes whose askers had lost their runs before they could record them. */
+  const staleQuotes = new Set()
   let quoted = 0
 
   function book({ parcel, quote }, arrival) {
@@ -29,8 +38,7 @@ export async function openCarriers(traffic, random) {
   async function ship(request, arrival) {
     const order = await json(request)
     traffic.emit('request', arrival)
-    // A later turn of the event loop, so that a hang-up which came first is also heard first.
-    await sleep(5)
+    await catchUp()
     arrival.at = trueMs()
     records.requests.push(arrival)
     const { trouble, carrier } = arrival
@@ -44,20 +52,23 @@ export async function openCarriers(traffic, random) {
     return [201, { id }]
   }
 
-  function search(key, { sender }) {
+  async function search(key, { sender }) {
     const asking = { kind: 'lookup', sender }
     traffic.emit('request', asking)
     if (asking.trouble) return asking.trouble === 'refuse' ? [429] : undefined
+    // However far behind this process is, a shipment that was sent first is booked first.
+    await catchUp()
+    await catchUp()
     const visible = (byKey.get(key) ?? []).filter(
-      ({ arrival }) => arrival.at + LOOKUP_LAG_MS < trueMs(),
+      ({ arrival }) => arrival.madeAt + LOOKUP_LAG_MS < trueMs(),
     )
     return [200, visible.map(({ id }) => ({ id }))]
   }
 
-  async function quote(parcel, { sender }) {
-    const id = `quote_${++quoted}`
+  async function quote(parcel, { sender, madeAt }) {
+    const id = `quote_${++quoted}_for_${parcel}`
     records.quotes.set(parcel, (records.quotes.get(parcel) ?? 0) + 1)
-    const asking = { kind: 'quote', sender, parcel }
+    const asking = { kind: 'quote', id, sender, madeAt, parcel }
     traffic.emit('request', asking)
     await sleep(5)
     await asking.hold
@@ -93,5 +104,5 @@ export async function openCarriers(traffic, random) {
     response.end(JSON.stringify(reply[1] ?? {}))
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
-  return { url: `http://127.0.0.1:${server.address().port}`, ...records, byKey }
+  return { url: `http://127.0.0.1:${server.address().port}`, ...records, byKey, staleQuotes }
 }

@@ -2,10 +2,7 @@ import { fork } from 'node:child_process'
 import { once } from 'node:events'
 import { openSync } from 'node:fs'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { ADMIN_KEY, LEASE_MS, trueMs } from '../terms.js'
-
-const WORKFLOWS = fileURLToPath(new URL('../app/workflows.js', import.meta.url))
 
 /** One `certeza serve` (given a `port`) or `certeza worker`, and each process that replaces it. */
 export class Host {
@@ -78,13 +75,14 @@ export class Host {
   }
 
   #spawn() {
-    const { command, folder, env } = this.#settings
+    const { folder, env } = this.#settings
     const role = this.port
       ? ['serve', '--no-worker', '--port', `${this.port}`]
       : ['worker', '--lease', `${LEASE_MS}ms`]
     const stores = ['--database', this.line.url, '--blobs', join(folder, 'blobs')]
     this.#settings.log ??= openSync(join(folder, `${this.name}.log`), 'a')
-    return fork(command, [...role, ...stores, '--workflows', WORKFLOWS, '--log-level', 'warn'], {
+    const flags = ['--workflows', join(folder, 'chaos/app/workflows.js'), '--log-level', 'warn']
+    return fork(join(folder, 'dist/cli/main.js'), [...role, ...stores, ...flags], {
       detached: true,
       execArgv: [],
       stdio: ['ignore', 'pipe', this.#settings.log, 'ipc'],

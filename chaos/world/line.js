@@ -12,31 +12,40 @@ export async function openLine(port, onStatement) {
   const server = createServer({ noDelay: true }, (client) => {
     const upstream = connect({ host: '127.0.0.1', port, noDelay: true })
     const sockets = [client, upstream]
-    let onCommit
+    let awaited
     const link = {
       sockets,
       cut() {
         links.delete(link)
         for (const socket of sockets) socket.destroy()
-        onCommit?.(false)
+        awaited?.resolve(false)
       },
-      /** Lets what was sent commit, and cuts instead of saying so. False if it did not commit. */
-      cutAfterCommit: () =>
-        new Promise((resolve) => {
-          onCommit = resolve
-        }),
+      /** Whether what was sent commits. With `thenCut`, it cuts instead of saying so. */
+      commits({ thenCut = false } = {}) {
+        const earlier = awaited
+        return new Promise((resolve) => {
+          const both = (committed) => {
+            earlier?.resolve(committed)
+            resolve(committed)
+          }
+          awaited = { resolve: both, thenCut: thenCut || earlier?.thenCut }
+        })
+      },
     }
     links.add(link)
     for (const socket of sockets) socket.on('error', link.cut).on('end', link.cut)
     client.on('data', (chunk) => {
       upstream.write(chunk)
-      onStatement(chunk.toString('latin1', 0, 400), link)
+      onStatement(chunk.toString('latin1'), link)
     })
     upstream.on('data', (chunk) => {
-      const text = onCommit && chunk.toString('latin1')
-      if (!text?.endsWith(READY_OUTSIDE)) return client.write(chunk)
-      onCommit(!/SERROR\0|ROLLBACK\0/.test(text))
-      link.cut()
+      const text = awaited && chunk.toString('latin1')
+      if (text?.endsWith(READY_OUTSIDE)) {
+        awaited.resolve(!/SERROR\0|ROLLBACK\0/.test(text))
+        if (awaited.thenCut) return link.cut()
+        awaited = undefined
+      }
+      client.write(chunk)
     })
     if (stalled) for (const socket of sockets) socket.pause()
   })

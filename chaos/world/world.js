@@ -1,18 +1,18 @@
 import { EventEmitter } from 'node:events'
-import { chmodSync, mkdtempSync, rmSync } from 'node:fs'
+import { chmodSync, mkdtempSync, renameSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { freePort } from '../../bench/database.js'
 import { seeded } from '../../bench/invoices/random.js'
+import { freePort, startCluster } from '../../test/support/cluster.js'
 import { copyBuild } from './build.js'
 import { openCarriers } from './carriers.js'
 import { Host } from './host.js'
 import { openLine } from './line.js'
 import { openMail } from './mail.js'
-import { openPostgres } from './postgres.js'
 
 const APIS = ['api-1', 'api-2']
 const WORKERS = ['worker-1', 'worker-2', 'worker-3']
+const SETTINGS = { fsync: 'on', synchronous_commit: 'on', max_connections: 300 }
 
 /** Starts everything on loopback. `defer` is given what undoes each part. */
 export async function openWorld({ seed, without, keep }, defer) {
@@ -24,11 +24,16 @@ export async function openWorld({ seed, without, keep }, defer) {
   )
   // PostgreSQL's user must be able to pass through it.
   chmodSync(folder, 0o711)
-  const command = copyBuild(folder, without)
+  copyBuild(folder, without)
 
   // Says 'request' for what reaches a receiver, and 'statement' for what is sent to PostgreSQL.
   const traffic = new EventEmitter().setMaxListeners(0)
-  const postgres = await openPostgres(folder, defer)
+  const postgres = await startCluster({ parent: folder, settings: SETTINGS })
+  defer(async () => {
+    if (!keep) return postgres.remove()
+    await postgres.kill()
+    renameSync(postgres.folder, join(folder, 'postgres'))
+  })
   const carriers = await openCarriers(traffic, seeded(`${seed}:carriers`))
   const mail = openMail(traffic)
 
@@ -38,7 +43,7 @@ export async function openWorld({ seed, without, keep }, defer) {
     )
     const env = { CHAOS_CARRIERS: carriers.url, CERTEZA_SMTP_URL: await mail.urlFor(name) }
     const port = APIS.includes(name) ? await freePort() : undefined
-    const host = new Host(name, { line, port, command, folder, env })
+    const host = new Host(name, { line, port, folder, env })
     defer(() => host.close())
     await host.start()
     return host
