@@ -1,8 +1,8 @@
 import { checkFunction, checkInteger, checkOptions } from '../core/options.ts'
 import type { EffectContext } from '../engine/effects/definition.ts'
-import { describe, type FromInput, type HeadersOption, headersFor } from './http-request.ts'
+import { describe, type HeadersOption, headersFor } from './http-request.ts'
 import { type Reply, readReply } from './reply.ts'
-import { checkUrl, type RequestContext } from './request.ts'
+import { checkUrl, type FromInput, type RequestContext } from './request.ts'
 
 export interface HttpLookup<Input, Output> {
   /** Where a GET finds what carries the key. */

@@ -1,12 +1,7 @@
-import { show } from '../core/errors.ts'
+import { CertezaError, show, toError } from '../core/errors.ts'
 import { toHeaders } from '../engine/effects/fetch-message.ts'
 import { excerpt, type Reply } from './reply.ts'
-import type { RequestContext } from './request.ts'
-
-export type FromInput<Input, Value> = (
-  input: Input,
-  context: RequestContext,
-) => Value | Promise<Value>
+import { type FromInput, type RequestContext, valueFor } from './request.ts'
 
 export type HeadersOption<Input> = Record<string, string> | FromInput<Input, Record<string, string>>
 
@@ -24,13 +19,27 @@ export async function headersFor<Input>(
   input: Input,
   context: RequestContext,
 ): Promise<Headers> {
-  const headers = checkHeaders(typeof option === 'function' ? await option(input, context) : option)
+  const headers = checkHeaders(await valueFor(option, input, context))
   if (!headers.has('accept')) headers.set('accept', 'application/json')
   return headers
 }
 
+export function checkFixedHeaders<Input>(
+  what: string,
+  headers: HeadersOption<Input> | undefined,
+): void {
+  try {
+    if (typeof headers !== 'function') checkHeaders(headers)
+  } catch (error) {
+    throw new CertezaError(
+      'invalid_option',
+      `${what} cannot be sent: ${toError(error).message}. Give an object of names and text.`,
+    )
+  }
+}
+
 /** An unset environment variable would otherwise be sent as the word "undefined". */
-export function checkHeaders(given: Record<string, string> = {}): Headers {
+function checkHeaders(given: Record<string, string> = {}): Headers {
   const headers = toHeaders(given)
   for (const [name, value] of Object.entries(given)) {
     if (value === undefined || value === null) {
@@ -53,6 +62,10 @@ export function encodeBody(value: unknown, headers: Headers): RequestInit['body'
     return value
   }
   if (!headers.has('content-type')) headers.set('content-type', 'application/json')
+  return toJson(value)
+}
+
+export function toJson(value: unknown): string {
   return JSON.stringify(value, refuseLoss)
 }
 
@@ -64,7 +77,7 @@ function refuseLoss(name: string, value: unknown): unknown {
       : value instanceof Map || value instanceof Set || typeof value === 'bigint'
   if (!isLost) return value
   const where = name === '' ? 'the body' : show(name)
-  throw new TypeError(`${where} is ${show(value)}, which JSON cannot hold. Convert it in "body".`)
+  throw new TypeError(`${where} is ${show(value)}, which JSON cannot hold. Convert it first.`)
 }
 
 /** Names only the origin. A path, query or header may be a secret, so its echo is hidden too. */

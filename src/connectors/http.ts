@@ -1,25 +1,24 @@
-import { CertezaError, toError } from '../core/errors.ts'
-import {
-  checkFunction,
-  checkName,
-  checkOneOf,
-  checkOptions,
-  invalidOption,
-} from '../core/options.ts'
+import { checkFunction, checkOneOf, invalidOption } from '../core/options.ts'
 import { type Effect, type EffectOptions, effect } from '../engine/effects/definition.ts'
 import { type HttpLookup, httpLookup } from './http-lookup.ts'
 import {
-  checkHeaders,
+  checkFixedHeaders,
   describe,
   encodeBody,
-  type FromInput,
   type HeadersOption,
   type HttpRequest,
   headersFor,
 } from './http-request.ts'
 import { usualMeaning } from './http-status.ts'
 import { errorFor, MEANINGS, type Meaning, type Reply, readReply } from './reply.ts'
-import { checkUrl, prepare, type RequestContext } from './request.ts'
+import {
+  checkConnector,
+  checkUrl,
+  type FromInput,
+  prepare,
+  type RequestContext,
+  valueFor,
+} from './request.ts'
 
 const METHODS = ['POST', 'PUT', 'PATCH', 'DELETE'] as const
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/
@@ -41,25 +40,24 @@ export interface HttpEffectOptions<Input, Output>
 }
 
 const OPTIONS = [
-  ...(['name', 'url', 'method', 'headers', 'body', 'keyHeader', 'classify', 'lookup'] as const),
-  ...([
-    'contract',
-    'timeout',
-    'retry',
-    'capacity',
-    'repeatInDoubt',
-    'reference',
-    'output',
-  ] as const),
-]
+  'url',
+  'method',
+  'headers',
+  'body',
+  'keyHeader',
+  'classify',
+  'lookup',
+  'contract',
+  'repeatInDoubt',
+  'reference',
+  'output',
+] as const
 
 /** Declares an effect that is one HTTP request. Its result is the answer's body. */
 export function httpEffect<Input = unknown, Output = unknown>(
   options: HttpEffectOptions<Input, Output>,
 ): Effect<Input, Output> {
-  checkOptions('httpEffect', options, OPTIONS)
-  const name = checkName("An effect's name", options.name)
-  const of = (option: string): string => `${option} of effect "${name}"`
+  const of = checkConnector('httpEffect', options, OPTIONS)
   const {
     url,
     method = 'POST',
@@ -78,7 +76,7 @@ export function httpEffect<Input = unknown, Output = unknown>(
   checkKeyHeader(of('keyHeader'), options)
 
   async function build(input: Input, context: RequestContext): Promise<HttpRequest> {
-    const target = checkUrl(of('url'), typeof url === 'function' ? await url(input, context) : url)
+    const target = checkUrl(of('url'), await valueFor(url, input, context))
     const all = await headersFor(headers, input, context)
     if (keyHeader) all.set(keyHeader, context.key)
     return { url: target, method, headers: all, body: encodeBody(await body(input, context), all) }
@@ -96,17 +94,6 @@ export function httpEffect<Input = unknown, Output = unknown>(
       throw errorFor(meaning, describe(request, reply), reply)
     },
   })
-}
-
-function checkFixedHeaders<Input>(what: string, headers: HeadersOption<Input> | undefined): void {
-  try {
-    if (typeof headers !== 'function') checkHeaders(headers)
-  } catch (error) {
-    throw new CertezaError(
-      'invalid_option',
-      `${what} cannot be sent: ${toError(error).message}. Give an object of names and text.`,
-    )
-  }
 }
 
 function checkKeyHeader<Input, Output>(

@@ -37,12 +37,34 @@ export function mayBeStale(error: SmtpError, stage: Stage): boolean {
   return stage === 'envelope' && (!isVerdict(error) || error.responseCode === CLOSING)
 }
 
+/** Whose fault a mail that did not leave is, for a caller that explains it in words of its own. */
+export const MAIL_FAULTS = [
+  'recipient_refused',
+  'message_refused',
+  'login_refused',
+  'sender_refused',
+  'server_unreachable',
+  'private_address',
+] as const
+
+export type MailFault = (typeof MAIL_FAULTS)[number]
+
+function faultOf(error: SmtpError): MailFault {
+  const { command = '', responseCode } = error
+  if (error instanceof AddressRefused) return 'private_address'
+  if (command.startsWith('AUTH') || responseCode === LOGIN_REQUIRED) return 'login_refused'
+  if (isVerdict(error)) return command === 'DATA' ? 'message_refused' : 'recipient_refused'
+  return command === 'MAIL FROM' ? 'sender_refused' : 'server_unreachable'
+}
+
 /** The error that tells the engine what a failure proves. It has no `cause`, which would be stored. */
 export function toFailure(error: SmtpError, stage: Stage, settings: SmtpSettings): Error {
-  if (error instanceof AddressRefused) return new Rejected(error.message)
+  const fault = faultOf(error)
+  if (error instanceof AddressRefused) return Object.assign(new Rejected(error.message), { fault })
   const server = `The mail server ${settings.host}:${settings.port}`
   const { command, responseCode: status } = error
-  const withStatus = (failure: Error): Error => Object.assign(failure, status ? { status } : {})
+  const withStatus = (failure: Error): Error =>
+    Object.assign(failure, { fault }, status ? { status } : {})
   if (isVerdict(error)) {
     const what = command === 'RCPT TO' ? 'recipient' : 'message'
     const isFinal = Number(status) >= 500 && status !== LOGIN_REQUIRED

@@ -1,13 +1,14 @@
-import { checkFunction, checkName, checkOptions } from '../core/options.ts'
-import {
-  type Effect,
-  type EffectContext,
-  type EffectOptions,
-  effect,
-} from '../engine/effects/definition.ts'
+import { checkFunction } from '../core/options.ts'
+import { type Effect, type EffectContext, effect } from '../engine/effects/definition.ts'
 import type { AddressGuard } from '../engine/effects/guard.ts'
-import type { FromInput } from './http-request.ts'
-import { checkGuard, prepare } from './request.ts'
+import {
+  type ConnectorOptions,
+  checkConnector,
+  checkGuard,
+  type FromInput,
+  prepare,
+  valueFor,
+} from './request.ts'
 import { parseSmtpUrl } from './smtp-url.ts'
 
 /** `ana@example.com`, `Ana <ana@example.com>`, or the two apart, for a name that a user typed. */
@@ -38,9 +39,7 @@ export interface SmtpServer {
   ca?: string
 }
 
-export interface SmtpEffectOptions<Input>
-  extends Pick<EffectOptions<Input, SentMail>, 'name' | 'timeout' | 'retry' | 'capacity'>,
-    Omit<SmtpServer, 'url'> {
+export interface SmtpEffectOptions<Input> extends ConnectorOptions, Omit<SmtpServer, 'url'> {
   /** `smtp://` or `smtps://`. A function can give each tenant its own. */
   url: string | URL | FromInput<Input, string | URL>
   /** Default: the input. */
@@ -56,19 +55,8 @@ export const SMTP_RETRY = { attempts: 10, delay: '5s', factor: 3, maxDelay: '20m
 export function smtpEffect<Input = Mail>(
   options: SmtpEffectOptions<Input>,
 ): Effect<Input, SentMail> {
-  checkOptions('smtpEffect', options, [
-    'name',
-    'url',
-    'mail',
-    'guard',
-    'ca',
-    'timeout',
-    'retry',
-    'capacity',
-  ])
-  const name = checkName("An effect's name", options.name)
-  const of = (option: string): string => `${option} of effect "${name}"`
-  const { url, mail = (input) => input as Mail, guard, ca, capacity } = options
+  const of = checkConnector('smtpEffect', options, ['url', 'mail', 'guard', 'ca'])
+  const { name, url, mail = (input) => input as Mail, guard, ca, capacity } = options
   const { timeout = SMTP_TIMEOUT, retry = SMTP_RETRY } = options
   if (typeof url !== 'function') parseSmtpUrl(of('url'), url)
   checkFunction(of('mail'), mail)
@@ -80,10 +68,9 @@ export function smtpEffect<Input = Mail>(
     retry,
     capacity,
     async send(input, context) {
-      const asked = { key: context.key, tenant: context.tenant }
       const built = await prepare(async () => ({
-        url: typeof url === 'function' ? await url(input, asked) : url,
-        mail: await mail(input, asked),
+        url: await valueFor(url, input, context),
+        mail: await valueFor(mail, input, context),
       }))
       return sendMail({ url: built.url, guard, ca }, built.mail, context)
     },

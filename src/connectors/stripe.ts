@@ -1,15 +1,14 @@
 import { CertezaError } from '../core/errors.ts'
-import {
-  checkFunction,
-  checkName,
-  checkOneOf,
-  checkOptions,
-  checkText,
-  invalidOption,
-} from '../core/options.ts'
-import { type Effect, type EffectOptions, effect } from '../engine/effects/definition.ts'
+import { checkFunction, checkOneOf, checkText, invalidOption } from '../core/options.ts'
+import { type Effect, effect } from '../engine/effects/definition.ts'
 import { errorFor, type Reply, readReply } from './reply.ts'
-import { checkUrl, prepare, type RequestContext } from './request.ts'
+import {
+  type ConnectorOptions,
+  checkConnector,
+  checkUrl,
+  prepare,
+  type RequestContext,
+} from './request.ts'
 import { isParams, type StripeParams, toForm } from './stripe-form.ts'
 import { findByKey, KEY_FIELD } from './stripe-lookup.ts'
 import {
@@ -21,8 +20,7 @@ import {
   toResult,
 } from './stripe-reply.ts'
 
-export interface StripeEffectOptions<Input>
-  extends Pick<EffectOptions<Input, StripeObject>, 'name' | 'timeout' | 'retry' | 'capacity'> {
+export interface StripeEffectOptions<Input> extends ConnectorOptions {
   /** What to create. */
   resource: Resource
   /** A function can give each tenant its own. */
@@ -44,21 +42,15 @@ const CONTRACT = { keyLifetime: '24h' } as const
 export function stripeEffect<Input = StripeParams>(
   options: StripeEffectOptions<Input>,
 ): Effect<Input, StripeObject> {
-  checkOptions('stripeEffect', options, [
-    'name',
+  const of = checkConnector('stripeEffect', options, [
     'resource',
     'secretKey',
     'params',
     'apiVersion',
     'baseUrl',
-    'timeout',
-    'retry',
-    'capacity',
   ])
-  const name = checkName("An effect's name", options.name)
-  const of = (option: string): string => `${option} of effect "${name}"`
   const { resource, secretKey, params = (input) => input as StripeParams, apiVersion } = options
-  const { baseUrl = 'https://api.stripe.com', timeout, retry, capacity } = options
+  const { name, baseUrl = 'https://api.stripe.com', timeout, retry, capacity } = options
   checkOneOf(of('resource'), resource, RESOURCES)
   if (typeof secretKey !== 'function') checkSecretKey(of('secretKey'), secretKey)
   checkFunction(of('params'), params)

@@ -1,14 +1,14 @@
-import { checkFunction, checkName, checkOptions } from '../core/options.ts'
-import {
-  type Effect,
-  type EffectContext,
-  type EffectOptions,
-  effect,
-} from '../engine/effects/definition.ts'
-import type { FromInput } from './http-request.ts'
+import { checkFunction, checkOptions } from '../core/options.ts'
+import { type Effect, type EffectContext, effect } from '../engine/effects/definition.ts'
 import { usualMeaning } from './http-status.ts'
 import { errorFor, type Reply, readReply } from './reply.ts'
-import { prepare } from './request.ts'
+import {
+  type ConnectorOptions,
+  checkConnector,
+  type FromInput,
+  prepare,
+  valueFor,
+} from './request.ts'
 import type { SentTwilioMessage } from './twilio-callback.ts'
 import {
   checkAccount,
@@ -17,8 +17,7 @@ import {
   toRequest,
 } from './twilio-request.ts'
 
-export interface TwilioEffectOptions<Input>
-  extends Pick<EffectOptions<Input, SentTwilioMessage>, 'name' | 'timeout' | 'retry' | 'capacity'> {
+export interface TwilioEffectOptions<Input> extends ConnectorOptions {
   /** A function can give each tenant its own. */
   account: TwilioAccount | FromInput<Input, TwilioAccount>
   /** Default: the input. */
@@ -34,16 +33,7 @@ const ACCOUNT_FIELDS = ['accountSid', 'authToken', 'statusCallback', 'baseUrl', 
 export function twilioEffect<Input = TwilioMessage>(
   options: TwilioEffectOptions<Input>,
 ): Effect<Input, SentTwilioMessage> {
-  checkOptions('twilioEffect', options, [
-    'name',
-    'account',
-    'message',
-    'timeout',
-    'retry',
-    'capacity',
-  ])
-  const name = checkName("An effect's name", options.name)
-  const of = (option: string): string => `${option} of effect "${name}"`
+  const of = checkConnector('twilioEffect', options, ['account', 'message'])
   const { account, message = (input) => input as TwilioMessage, ...rest } = options
   const checked = (given: TwilioAccount): TwilioAccount => {
     checkAccount(of('account'), given)
@@ -56,10 +46,9 @@ export function twilioEffect<Input = TwilioMessage>(
   return effect({
     ...rest,
     async send(input, context) {
-      const asked = { key: context.key, tenant: context.tenant }
       const built = await prepare(async () => ({
-        account: typeof account === 'function' ? checked(await account(input, asked)) : account,
-        message: await message(input, asked),
+        account: checked(await valueFor(account, input, context)),
+        message: await valueFor(message, input, context),
       }))
       return sendTwilio(built.account, built.message, context)
     },

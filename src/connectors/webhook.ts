@@ -2,19 +2,22 @@
 import { createHmac, randomBytes } from 'node:crypto'
 import type { Duration } from '../core/duration.ts'
 import { CertezaError } from '../core/errors.ts'
-import { checkFunction, checkName, checkOptions } from '../core/options.ts'
-import {
-  type Effect,
-  type EffectContext,
-  type EffectOptions,
-  effect,
-} from '../engine/effects/definition.ts'
+import { checkFunction } from '../core/options.ts'
+import { type Effect, type EffectContext, effect } from '../engine/effects/definition.ts'
 import { toHeaders } from '../engine/effects/fetch-message.ts'
 import type { AddressGuard } from '../engine/effects/guard.ts'
-import type { FromInput } from './http-request.ts'
+import { checkFixedHeaders, toJson } from './http-request.ts'
 import { usualMeaning } from './http-status.ts'
 import { errorFor } from './reply.ts'
-import { checkGuard, checkUrl, prepare } from './request.ts'
+import {
+  type ConnectorOptions,
+  checkConnector,
+  checkGuard,
+  checkUrl,
+  type FromInput,
+  prepare,
+  valueFor,
+} from './request.ts'
 
 /** `whsec_` and base64. With several, each one signs, so that a receiver can change over. */
 type Secret = string | readonly string[]
@@ -34,7 +37,7 @@ export interface SentWebhook {
 }
 
 export interface WebhookEffectOptions<Input>
-  extends Pick<EffectOptions<Input, SentWebhook>, 'name' | 'timeout' | 'retry' | 'capacity'>,
+  extends ConnectorOptions,
     Pick<WebhookTarget, 'headers' | 'guard'> {
   url: string | URL | FromInput<Input, string | URL>
   secret: Secret | FromInput<Input, Secret>
@@ -50,27 +53,29 @@ const SECRET = /^(?:whsec_)?([A-Za-z\d+/]{22,}={0,2})$/
 export function webhookEffect<Input = unknown>(
   options: WebhookEffectOptions<Input>,
 ): Effect<Input, SentWebhook> {
-  checkOptions('webhookEffect', options, [
-    ...(['name', 'url', 'secret', 'payload', 'headers', 'keyLifetime', 'guard'] as const),
-    ...(['timeout', 'retry', 'capacity'] as const),
+  const of = checkConnector('webhookEffect', options, [
+    'url',
+    'secret',
+    'payload',
+    'headers',
+    'keyLifetime',
+    'guard',
   ])
-  const name = checkName("An effect's name", options.name)
-  const of = (option: string): string => `${option} of effect "${name}"`
   const { url, secret, payload = (input) => input, headers, keyLifetime, guard, ...rest } = options
   if (typeof url !== 'function') checkUrl(of('url'), url)
   if (typeof secret !== 'function') signingKeys(of('secret'), secret)
   checkFunction(of('payload'), payload)
+  checkFixedHeaders(of('headers'), headers)
   checkGuard(of('guard'), guard)
 
   return effect({
     ...rest,
     contract: { keyLifetime },
     async send(input, context) {
-      const asked = { key: context.key, tenant: context.tenant }
       const { body, ...target } = await prepare(async () => ({
-        url: typeof url === 'function' ? await url(input, asked) : url,
-        secret: typeof secret === 'function' ? await secret(input, asked) : secret,
-        body: await payload(input, asked),
+        url: await valueFor(url, input, context),
+        secret: await valueFor(secret, input, context),
+        body: await valueFor(payload, input, context),
       }))
       return sendWebhook({ ...target, headers, guard }, body, context)
     },
@@ -98,7 +103,7 @@ export function newWebhookSecret(): string {
 }
 
 function signed(target: WebhookTarget, payload: unknown, id: string): RequestInit & { url: URL } {
-  const body = JSON.stringify(payload ?? null)
+  const body = toJson(payload ?? null)
   // The receiver compares this with its own clock, so it is the real time and not the database's.
   const timestamp = String(Math.floor(Date.now() / 1000))
   const signatures = signingKeys("The webhook's secret", target.secret).map(

@@ -45,3 +45,19 @@ test.for(['', 'whsec_c2hvcnQ=', 'not base64, however long it may be', [], undefi
     expect(declare).toThrow('is not a signing secret')
   },
 )
+
+test.for([new Map([['room', 12]]), new Set(['spa']), Number.NaN, 12n])(
+  'A webhook whose payload JSON would lose is not sent (%#)',
+  async (extras) => {
+    const { url, calls } = await receiver((response) => response.end())
+    const error = await failure(send(webhookEffect({ name: 'hook', url, secret }), { extras }))
+    expect(error).toMatchObject({ name: 'NotStarted', message: expect.stringMatching(/"extras"/) })
+    expect(calls).toEqual([])
+  },
+)
+
+test('A webhook header with no value is refused when the effect is declared', () => {
+  const headers = { authorization: undefined }
+  const declare = () => webhookEffect({ name: 'hook', url: 'https://crm.example', secret, headers })
+  expect(declare).toThrow('"authorization" has no value')
+})
