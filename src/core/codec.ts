@@ -32,7 +32,7 @@ export function encode(what: string, value: unknown): Encoded {
     const where = error instanceof DevalueError && error.path ? ` (at ${error.path})` : ''
     throw new CertezaError(
       'invalid_input',
-      `${what} cannot be stored${where}: ${toError(error).message}. Use plain objects, arrays, ` +
+      `${what} cannot be stored${where}: ${whyNot(error)}. Use plain objects, arrays, ` +
         'text, numbers, Date, BigInt, Map, Set and bytes, not functions or class instances.',
     )
   }
@@ -44,6 +44,13 @@ export function encode(what: string, value: unknown): Encoded {
     )
   }
   return text as Encoded
+}
+
+/** The codec's own words for an instance, "arbitrary non-POJOs", do not say which one. */
+function whyNot(error: unknown): string {
+  const isInstance = error instanceof DevalueError && error.message.includes('non-POJO')
+  const name: unknown = isInstance && Object(error.value).constructor?.name
+  return name ? `it is an instance of ${name}` : toError(error).message
 }
 
 export function decode<Value = unknown>(encoded: Encoded | null | undefined): Value {

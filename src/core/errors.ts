@@ -76,10 +76,14 @@ export function toError(thrown: unknown): Error {
   return new Error(typeof thrown === 'string' ? thrown : show(thrown))
 }
 
+const LONGEST_SHOWN = 300
+
 /** A short rendering of any value, for error messages. */
 export function show(value: unknown): string {
   if (typeof value === 'string') {
     return JSON.stringify(value.length > 80 ? `${value.slice(0, 80)}…` : value)
   }
-  return inspect(value, { depth: 1, maxArrayLength: 5, maxStringLength: 200, breakLength: 200 })
+  const limits = { depth: 1, maxArrayLength: 5, maxStringLength: 200 }
+  const text = inspect(value, { ...limits, breakLength: Infinity, compact: true })
+  return text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text
 }

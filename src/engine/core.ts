@@ -11,6 +11,7 @@ import type { Effect } from './effects/definition.ts'
 import { Intake } from './intake.ts'
 import { Registry } from './registry.ts'
 import { Results } from './runs/results.ts'
+import { warnIfUnattended } from './runs/unattended.ts'
 import type { Workflow } from './runs/workflow.ts'
 // Its routines are installed with the schema, which may be before a server is imported.
 import './tallies/gauges.ts'
@@ -51,6 +52,8 @@ export class Core {
   readonly blobs: BlobStore
   readonly intake: Intake
   readonly results: Results
+  /** Only without `onError`: whoever gives one has their own logs, and metrics on the queue. */
+  onStart: ((workflow: Workflow) => void) | undefined
   readonly #setting: WorkerSetting
   readonly #workers = new Set<LocalWorker>()
   #admitting = true
@@ -74,6 +77,7 @@ export class Core {
       retentionMs,
       onError,
     })
+    if (!options.onError) core.onStart = warnIfUnattended(core.database)
     try {
       await migrate(core.database, engineMigrations)
     } catch (error) {

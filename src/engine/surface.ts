@@ -60,8 +60,12 @@ export function clientOf(core: Core, tenant: Confinement, transaction?: Connecti
     transaction ? { ...options, transaction } : options
   const own = tenant ?? DEFAULT_TENANT
   return {
-    start: async (workflow: Workflow | string, input?: unknown, options: StartOptions = {}) =>
-      core.admit(() => intake.start(tenant, registry.resolve(workflow), input, placed(options))),
+    start: async (given: Workflow | string, input?: unknown, options: StartOptions = {}) =>
+      core.admit(() => {
+        const workflow = registry.resolve(given)
+        core.onStart?.(workflow)
+        return intake.start(tenant, workflow, input, placed(options))
+      }),
     signal: (target, name, payload, options = {}) =>
       core.admit(() => intake.signal(tenant, target, name, payload, placed(options))),
     async result(id, options = {}) {

@@ -6,6 +6,7 @@ import { type Duration, toMs, toTimerMs } from '../core/duration.ts'
 import { CertezaError, show } from '../core/errors.ts'
 import { newId } from '../core/ids.ts'
 import { checkDate, checkOptions } from '../core/options.ts'
+import type { WaitingFor } from '../engine/control/waiting-for.ts'
 import { Core, type EngineOptions } from '../engine/core.ts'
 import { engineOf } from '../engine/engine.ts'
 import type { Client, RunId } from '../engine/surface.ts'
@@ -130,7 +131,7 @@ function skipping(client: Client, rig: Rig): TestClient {
         const { endedAt, status, waitingFor, error } = await client.runs.get(id)
         if (endedAt) return undefined
         if (timers && nextDueAt !== null && status !== 'paused') return nextDueAt
-        const why = error?.message ?? `It waits for ${waitingFor.map(show).join(', ')}.`
+        const why = error?.message ?? `It waits for ${waitingFor.map(explain).join(' ')}`
         throw new CertezaError(
           'timeout',
           `Run ${id} is ${status}, and skipping time will not end it. ${why}`,
@@ -139,4 +140,15 @@ function skipping(client: Client, rig: Rig): TestClient {
       return client.result(id)
     },
   }
+}
+
+const WAYS_ON: Partial<Record<WaitingFor['kind'], string>> = {
+  worker: ' Add its workflow to createTestEngine({ workflows }).',
+  signal: ' Send it with engine.signal.',
+  task: ' Decide it with engine.tasks.decide.',
+  effect: ' Settle the doubt as a person would, such as with engine.effects.confirm.',
+}
+
+function explain(wait: WaitingFor): string {
+  return `${show(wait)}.${WAYS_ON[wait.kind] ?? ''}`
 }

@@ -60,7 +60,7 @@ describe('the value codec', () => {
 
   it('names the part that it cannot store', () => {
     expect(() => encode('The result', { order: { pay() {} } })).toThrow(/The result .*\.order\.pay/)
-    expect(() => encode('The result', new (class Order {})())).toThrow(/class instances/)
+    expect(() => encode('The result', new (class Order {})())).toThrow(/an instance of Order\./)
   })
 
   it('counts its limit in bytes, and names the way out', () => {

@@ -62,8 +62,12 @@ withTestEngines("the test engine's clock", (open) => {
     const absent = workflow({ name: 'absent' }, () => {})
     const engine = await open({ workflows: [refund, nap] })
     await engine.schedules.set({ name: 'daily', workflow: absent, cron: '0 0 * * *' })
-    await expect(run(engine, refund)).rejects.toThrow(/will not end it.*kind: 'task'/)
-    await expect(run(engine, absent)).rejects.toThrow(/kind: 'worker'.*available: false/)
+    await expect(run(engine, refund)).rejects.toThrow(
+      /will not end it.*kind: 'task'.*tasks\.decide/,
+    )
+    await expect(run(engine, absent)).rejects.toThrow(
+      /kind: 'worker'.*available: false.*Add its workflow/,
+    )
     const { id } = await engine.start(nap, 1)
     await engine.runs.pause(id)
     await expect(engine.result(id)).rejects.toThrow(`Run ${id} is paused`)

@@ -56,7 +56,7 @@ export function createContext(stage: ContextStage): Context {
     const promise = new Promise((resolve, reject) => {
       let planned: Plan & { step: string }
       try {
-        checkName(`The name of a ${kind}`, name)
+        checkName(`The name of ${kind === 'effect' ? 'an' : 'a'} ${kind}`, name)
         if (stage.insideStep) throw calledInsideStep(name)
         planned = Object.assign(plan(), { step: replay.number(kind, name) })
       } catch (error) {

@@ -17,8 +17,8 @@ export function replayMismatch({ kind, step }: Entry): PauseRun {
   return new PauseRun(
     'ReplayMismatch',
     `The journal has the ${kind} "${step}", which the workflow no longer asks for. Its code has ` +
-      'changed or is not deterministic. Restore the code of this version and resume the run, or ' +
-      'cancel it and rerun it on a newer version.',
+      'changed or is not deterministic, as with Date.now() or fetch outside a step. Restore the ' +
+      'code of this version and resume the run, or cancel it and rerun it on a newer version.',
   )
 }
 

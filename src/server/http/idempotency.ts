@@ -1,3 +1,4 @@
+import { sortedJson } from '../../core/sorted-json.ts'
 import type { Sql } from '../../store/database.ts'
 import { hashOf, Secrets } from '../secrets.ts'
 import { toJson } from './json.ts'
@@ -40,7 +41,7 @@ export async function once<Result>(
   { tenant, key, request, sealWith }: Keyed,
   work: () => Promise<Result>,
 ): Promise<Result> {
-  const fingerprint = hashOf(JSON.stringify([request, sealWith], withSortedKeys))
+  const fingerprint = hashOf(sortedJson([request, sealWith]))
   const secrets = sealWith === undefined ? undefined : new Secrets([`${sealWith} ${key}`])
   const claimed = await sql.rows(
     `INSERT INTO certeza.idempotency_keys AS k VALUES ($1, $2, $3, NULL, certeza.now() + interval '${KEPT_FOR}')
@@ -66,9 +67,4 @@ export async function once<Result>(
     [tenant, key, secrets?.seal(json) ?? json],
   )
   return result
-}
-
-function withSortedKeys(_: string, value: unknown): unknown {
-  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value
-  return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
 }
