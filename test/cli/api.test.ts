@@ -205,6 +205,24 @@ describe('A command whose answer is lost', () => {
 })
 
 describe('A command that cannot be sent', () => {
+  it("gives the server's own account of an outage, and a write's key", async () => {
+    const keys = new Set()
+    const url = await listen((request, response) => {
+      if (request.method === 'POST') keys.add(request.headers['idempotency-key'])
+      response.writeHead(503).end(JSON.stringify({ detail: 'The disk is full.' }))
+    })
+    const env = { CERTEZA_URL: url, CERTEZA_KEY: 'key' }
+    const errors = await Promise.all([
+      fails(['runs', 'list'], env),
+      fails(['runs', 'start', 'order'], env),
+    ])
+    const account = `certeza: ${url} is unavailable. The disk is full.\n`
+    expect(errors).toEqual([
+      account,
+      `${account}Repeat the command with --idempotency-key ${[...keys]}\n`,
+    ])
+  })
+
   it('says why in a line', async () => {
     const url = await listen((_, response) => response.end('<html>Welcome</html>'))
     const env = { CERTEZA_URL: url, CERTEZA_KEY: 'key' }

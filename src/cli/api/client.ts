@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import type { Readable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { CertezaError, show } from '../../core/errors.ts'
-import { refusal, unanswered } from './failures.ts'
+import { refusal, unanswered, unavailable } from './failures.ts'
 
 export interface ApiOptions {
   url: string
@@ -72,6 +72,7 @@ export class Api {
       'idempotency-key': idempotencyKey,
     }
     let fault = ''
+    let outage: unknown
     for (const pauseMs of [0, ...PAUSES_MS]) {
       await sleep(pauseMs)
       let status: number
@@ -85,12 +86,15 @@ export class Api {
         const { code = '', message } = Object(Object(thrown).errors?.[0] ?? thrown)
         if (!fault && UNREACHED.test(code)) throw unanswered(this.#base, message)
         fault = message
+        outage = undefined
         continue
       }
       if (call.isText && status === 200) return text as Reply
       if (!PASSING_STATUSES.includes(status)) return this.#read(status, text)
       fault = `it is unavailable (${status})`
+      outage = Object(parse(text)).detail
     }
+    if (typeof outage === 'string') throw unavailable(this.#base, outage, idempotencyKey)
     throw unanswered(this.#base, fault, idempotencyKey)
   }
 

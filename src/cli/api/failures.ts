@@ -50,3 +50,11 @@ export function unanswered(server: string, fault: string, idempotencyKey?: strin
     : 'Check that `certeza serve` is running there, or give --url or CERTEZA_URL.'
   return new Error(`No answer from ${server}: ${fault.trim()}. ${wayOut}`)
 }
+
+/** The server is running, and has said what it lacks. */
+export function unavailable(server: string, detail: string, idempotencyKey?: string): Error {
+  const wayOut = idempotencyKey
+    ? `\nRepeat the command with --idempotency-key ${idempotencyKey}`
+    : ''
+  return new Error(`${server} is unavailable. ${plain(detail)}${wayOut}`)
+}
