@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest'
-import { inProject, node } from './command.ts'
+import { inProject, node } from '../cli/command.ts'
 
 it('the shipments example ships each order once, and shows both doubts', async () => {
   const tsx = inProject('node_modules/tsx/dist/cli.mjs')

@@ -4,8 +4,8 @@ import { expect, onTestFinished, test } from 'vitest'
 import { orderFlow } from '../../examples/order/order.ts'
 import { startCarrier } from '../../examples/order/stand-ins/carrier.ts'
 import { SECRET_KEY } from '../../examples/order/stand-ins/stripe.ts'
+import { stripeStandIn, untilEffect } from '../connectors/support.ts'
 import { onBothDatabases, untilRun } from '../support/engine.ts'
-import { stripeStandIn, untilEffect } from './support.ts'
 
 test('the order example runs as its header says', async () => {
   const args = ['--import', 'tsx', 'examples/order/main.ts']
