@@ -93,10 +93,15 @@ withClock('managing journeys', (open) => {
     expect(await api.ok('POST', '/channels/own/test')).toMatchObject({
       ok: false,
       error: expect.stringContaining('refused the login'),
+      reason: 'login_refused',
     })
     await api.ok('PUT', '/channels/own', { ...at(own), user: login.user, password: login.pass })
     await api.ok('PUT', '/channels/own', { ...at(own), user: login.user, name: 'Renamed' })
-    expect(await api.ok('POST', '/channels/own/test')).toEqual({ ok: true, error: null })
+    expect(await api.ok('POST', '/channels/own/test')).toEqual({
+      ok: true,
+      error: null,
+      reason: null,
+    })
     expect((await api.send('PUT', '/channels/own', { ...at(own), user: 'another' })).status).toBe(
       422,
     )
@@ -134,6 +139,82 @@ withClock('managing journeys', (open) => {
     expect(smtp.mails).toMatchObject([{ to: 'me@hotel.example', subject: 'Hola Ana' }])
   })
 
+  it('gives a code for why a test did not leave, and none where it may have', async () => {
+    const { api, smtp } = await open()
+    const body = { journey: journey([email('a')]), step: 'a', to: 'me@hotel.example' }
+    const results = []
+    for (const fault of [
+      { sender: 550 },
+      550,
+      { message: 554 },
+      'drop before data',
+      'accept and drop',
+    ]) {
+      smtp.fault = () => fault
+      const { certainty, reason } = await api.ok('POST', '/journeys/new/test', body)
+      results.push([certainty, reason])
+    }
+    expect(results).toEqual([
+      ['not_started', 'sender_refused'],
+      ['not_started', 'recipient_refused'],
+      ['not_started', 'message_refused'],
+      ['not_started', 'server_unreachable'],
+      ['unknown', null],
+    ])
+  })
+
+  it('warns of a like message in another journey that the hotel has published', async () => {
+    const { api, publish } = await open()
+    await api.ok('PUT', '/properties/sierra', HOTEL)
+    const welcome = journey([email('hello')])
+    async function overlaps(id, draft) {
+      const { warnings } = await api.ok('POST', `/journeys/${id}/check`, { journey: draft })
+      return warnings
+        .filter(({ code }) => code === 'overlapping_journey')
+        .map(({ params }) => params.name)
+    }
+    const vip = (value) => ({
+      trigger: {
+        event: 'guest.checked_in',
+        filter: [{ field: 'guest.attributes.vip', op: 'eq', value }],
+      },
+    })
+    await api.ok('PUT', '/journeys/welcome', welcome)
+    expect(await overlaps('second', welcome)).toEqual([])
+    await publish({ ...welcome, ...vip(true) })
+    for (const like of [
+      welcome,
+      { ...welcome, ...vip(true) },
+      journey([email('hello', { subject: 'Reworded' })]),
+      journey([email('renamed', { subject: 'hello' })]),
+    ]) {
+      expect(await overlaps('second', like)).toEqual(['Bienvenida'])
+    }
+    for (const unlike of [
+      { ...welcome, ...vip(false) },
+      { ...welcome, property: 'sierra' },
+      { ...welcome, trigger: { event: 'guest.checked_out' } },
+      journey([email('spa')]),
+      journey([email('hello', { to: 'desk@marazul.example' })]),
+    ]) {
+      expect(await overlaps('second', unlike)).toEqual([])
+    }
+    expect(await overlaps('welcome', welcome)).toEqual([])
+    await api.ok('POST', '/journeys/welcome/archive')
+    expect(await overlaps('second', welcome)).toEqual([])
+  })
+
+  it("leaves out the words around a hotel's variable that is empty", async () => {
+    const { api } = await open({ property: { variables: { wifi: '', spa: 'Planta 1' } } })
+    const line = (name) =>
+      `{% if property.variables.${name} %}${name}: {{ property.variables.${name} }}{% endif %}`
+    const body = {
+      journey: journey([email('a', { subject: line('wifi') + line('spa') })]),
+      step: 'a',
+    }
+    expect((await api.ok('POST', '/journeys/new/preview', body)).subject).toBe('spa: Planta 1')
+  })
+
   it('keeps guests and texts out of the engine and the log, and erases a guest everywhere', async () => {
     const { api, engine, database, logs, smtp, publish, send, steps } = await open()
     smtp.fault = ({ attempt }) => [550, { message: 554 }, 451, 'accept and drop'][attempt - 1]
@@ -144,7 +225,13 @@ withClock('managing journeys', (open) => {
     const event = checkIn('marker', { id: 'evt-1', guest, data: { note: 'marker' } })
     await send(event)
     await engine.skip('1h')
-    expect(await steps()).toEqual(['a failed', 'b failed', 'c in_doubt', 'd sent', 'w waiting'])
+    expect(await steps()).toEqual([
+      'a failed recipient_refused',
+      'b failed message_refused',
+      'c in_doubt',
+      'd sent',
+      'w waiting',
+    ])
     expect(await tablesWith(database, 'phrase')).toEqual(['definitions', 'journeys'])
     expect(await tablesWith(database, 'marker')).toEqual([
       'enrollments',

@@ -85,9 +85,13 @@ withClockOnBoth('the routes', (open) => {
       await tested('phone', account),
       await tested('hooks', { type: 'webhook' }),
     ]).toEqual([
-      { ok: false, error: 'Twilio answered 401. Check the account SID and the auth token.' },
-      { ok: true, error: null },
-      { ok: true, error: null },
+      {
+        ok: false,
+        error: 'Twilio answered 401. Check the account SID and the auth token.',
+        reason: null,
+      },
+      { ok: true, error: null, reason: null },
+      { ok: true, error: null, reason: null },
     ])
     await api.ok('DELETE', '/channels/phone')
     expect(twilio.messages).toEqual([])
