@@ -8,12 +8,14 @@ import {
   screenshot,
 } from '../support/browser.ts'
 import { startDemo } from '../support/demo.ts'
+import { chooseFiles, submit } from './document-steps.ts'
 
 inBrowser('certeza demo', () => {
   it('signs a newcomer in to doubts and a review, makes more on request, and leaves nothing', {
     timeout: 480_000,
   }, async () => {
-    const { page, get, child, ended, folder } = await startDemo()
+    // The computer's language names the documents' types, and the browser's all the rest.
+    const { page, get, child, ended, folder } = await startDemo({ env: { LC_ALL: 'es_MX' } })
     const doubts = async () =>
       (await get('/effects?unresolved=true&name=freight.create-shipment')).items
     expect((await get('/effects?unresolved=true')).items).toHaveLength(3)
@@ -82,6 +84,20 @@ inBrowser('certeza demo', () => {
     const statement = await downloaded
     expect(statement.suggestedFilename()).toBe('sample-elena-earlier-statement.pdf')
     expect(readFileSync(await statement.path(), 'latin1')).toMatch(/^%PDF/)
+
+    const saved = page.waitForEvent('download')
+    await page.getByRole('link', { name: 'Download' }).nth(2).click()
+    const bill = readFileSync(await (await saved).path())
+    await page.getByRole('navigation').getByRole('link', { name: 'Inbox' }).click()
+    await page.getByRole('link', { name: /^Decide on a dossier Andrés/ }).click()
+    await page.getByRole('button', { name: 'Request a document' }).click()
+    await page.getByLabel('Document type').selectOption('Comprobante de domicilio')
+    await submit(page, 'Request it')
+    await page.getByRole('button', { name: 'Upload it' }).click()
+    await chooseFiles(page.getByRole('dialog'), { 'bill.pdf': bill })
+    await expect
+      .poll(verdicts, { timeout: 180_000, interval: 500 })
+      .toMatchObject({ 'loan-1002': 'approved' })
 
     child.kill('SIGINT')
     expect(await ended).toMatchObject({ code: 0, stderr: '' })

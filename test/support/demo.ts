@@ -2,8 +2,8 @@ import { certeza } from '../cli/command.ts'
 import { openConsole } from './browser.ts'
 
 /** Runs `certeza demo`, and follows the link that it prints. */
-export async function startDemo(options = {}) {
-  const command = certeza(['demo', '--port', '0'])
+export async function startDemo({ env = {}, ...options } = {}) {
+  const command = certeza(['demo', '--port', '0'], env)
   let stdout = ''
   command.child.stdout.on('data', (text) => {
     stdout += text

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react'
 import { apiUrl, Card, PageHeader, useTenant } from '../../ui/index.ts'
 import { t } from './texts/index.ts'
 
-const FILES = ['photo', 'statement', 'scan', 'invoice'] as const
+const FILES = ['photo', 'statement', 'bill', 'scan', 'invoice'] as const
 
 export default function FilesView(): ReactNode {
   const tenant = useTenant()
@@ -12,7 +12,7 @@ export default function FilesView(): ReactNode {
     <>
       <PageHeader title={t('files.title')} description={t('files.about')} />
       <Card>
-        <SimpleGrid cols={{ base: 1, xs: 2, lg: 4 }} spacing="lg" verticalSpacing="xl">
+        <SimpleGrid cols={{ base: 1, xs: 2, lg: 3 }} spacing="lg" verticalSpacing="xl">
           {FILES.map((id) => (
             <Stack key={id} gap={4} align="flex-start">
               <Title order={2} fz="md" id={`file-${id}`}>

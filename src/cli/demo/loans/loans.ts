@@ -7,7 +7,7 @@ import type { Api, Query } from '../../api/client.ts'
 import { tell } from '../../terminal.ts'
 import type { DemoPart } from '../part.ts'
 import { loanRoutes } from './routes.ts'
-import { INVOICES, LOANS, make, type Sample } from './samples.ts'
+import { INVOICES, inSpanish, LOANS, make, type Sample } from './samples.ts'
 
 /** A lender's three dossiers and two invoices. Their files are made and read once the demo is up. */
 export function openLoans(): DemoPart {
@@ -15,7 +15,7 @@ export function openLoans(): DemoPart {
   return {
     routes: loanRoutes(),
     async seed({ api, stopping }) {
-      for (const { id, pipeline, dossierType } of starters('en')) {
+      for (const { id, pipeline, dossierType } of starters(inSpanish ? 'es' : 'en')) {
         await api.send('PUT', ['pipelines', id], { body: pipeline })
         if (dossierType) await api.send('PUT', ['dossier-types', id], { body: dossierType })
       }

@@ -8,6 +8,9 @@ import {
   voterCard,
 } from './papers.ts'
 
+/** The names in a definition are stored in one language, so the demo takes the computer's. */
+export const inSpanish = /^es\b/.test(new Intl.DateTimeFormat().resolvedOptions().locale)
+
 // Their check digits are right, but no bank has the code 999.
 const LUCIA: Applicant = {
   given: 'Lucía',
@@ -72,7 +75,10 @@ export const LOANS = [
   {
     id: 'loan-1003',
     name: 'Elena Muestra Ficticia',
-    request: { type: 'bank-statement', description: "The month before's statement" },
+    request: {
+      type: 'bank-statement',
+      description: inSpanish ? 'El del mes anterior' : "The month before's statement",
+    },
     files: [
       sample('elena-power-bill.pdf', 'typed', powerBill(ELENA, 30)),
       sample('elena-statement.pdf', 'typed', bankStatement(ELENA, 9, 27_930.15)),
@@ -100,6 +106,7 @@ export const SPARES = {
   scan: wholeFile('rafael-scan.pdf', RAFAEL, 6420.5),
   photo: sample('elena-id.jpg', 'photographed', voterCard(ELENA)),
   statement: sample('elena-earlier-statement.pdf', 'typed', bankStatement(ELENA, 40, 24_780.15)),
+  bill: sample('andres-new-power-bill.pdf', 'typed', powerBill(ANDRES, 10)),
   invoice: sample('another-invoice.pdf', 'typed', invoice('EA-2043', lastWeek)),
 }
 

@@ -69,6 +69,10 @@ export const en = {
       title: 'A bank statement',
       what: 'The one that was requested from Elena. With her ID, it completes the dossier.',
     },
+    bill: {
+      title: 'A recent power bill',
+      what: 'Andrés’s is too old. Request another in his dossier, loan-1002, and upload this one.',
+    },
     scan: {
       title: 'Three documents in one scan',
       what: 'Rafael’s whole file, for a new dossier. His balance is low, so you decide.',

@@ -75,6 +75,10 @@ export const es: typeof en = {
       title: 'Un estado de cuenta',
       what: 'El que se le pidió a Elena. Con su identificación, completa el expediente.',
     },
+    bill: {
+      title: 'Un recibo de luz reciente',
+      what: 'El de Andrés es muy antiguo. Solicita otro en su expediente, loan-1002, y sube este.',
+    },
     scan: {
       title: 'Tres documentos en un escaneo',
       what: 'Todo lo de Rafael, para un expediente nuevo. Su saldo es bajo, así que decides tú.',
