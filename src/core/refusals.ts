@@ -9,6 +9,7 @@ interface RefusalOptions extends ErrorOptions {
 /** Thrown from `send` on evidence that this attempt had no effect. Another attempt may follow. */
 export class NotStarted extends Error {
   override name = 'NotStarted'
+  /** @internal */
   readonly retryAfterMs: number | undefined
 
   constructor(message = 'The receiver did not start the operation', options: RefusalOptions = {}) {

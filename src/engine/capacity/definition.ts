@@ -12,7 +12,9 @@ export interface CapacityOptions {
 
 export interface Capacity {
   readonly name: string
+  /** @internal */
   readonly slots: number | null
+  /** @internal */
   readonly rate: { readonly count: number; readonly perMs: number } | null
 }
 
