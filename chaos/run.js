@@ -15,7 +15,7 @@ const atLeast = (least) => (text) => {
 const options = new Command('npm run chaos --')
   .description("Runs Certeza under faults, and checks it against the receivers' own records.")
   .option('--seed <text>', 'fixes the work and the order of the faults', `${Date.now() % 1e6}`)
-  .option('--runs <count>', 'how many orders, guests and dossiers, at least', atLeast(200), 5000)
+  .option('--runs <count>', 'how many runs, at least', atLeast(200), 5000)
   .option('--faults <count>', 'how many faults', atLeast(1), 50)
   .addOption(new Option('--only <kinds...>', 'these faults alone').choices(Object.keys(FAULTS)))
   .addOption(

@@ -7,8 +7,8 @@ import { Load } from './load/load.js'
 import { makeRounds } from './load/people.js'
 import { openWorld } from './world/world.js'
 
-const MS_PER_FAULT = 1300
-const MOST_PER_SECOND = 160
+const MS_PER_FAULT = 1000
+const MOST_PER_SECOND = 200
 const ROUNDS_MS = 3000
 const PATIENCE_MS = 90_000
 
@@ -31,7 +31,7 @@ export async function trial(options, defer, tell) {
   }
   let faults
   // The load goes on until the last fault is over, so that each has something to hit.
-  const goesOn = () => !faults || load.submitted < options.runs
+  const goesOn = () => !faults || load.runs < options.runs
   async function attend() {
     while (goesOn()) {
       await sleep(ROUNDS_MS)
@@ -39,7 +39,7 @@ export async function trial(options, defer, tell) {
     }
   }
   tell('The storm begins')
-  const progress = setInterval(() => tell(`${load.submitted} submitted`), 30_000)
+  const progress = setInterval(() => tell(`${load.runs} runs asked for`), 30_000)
   await Promise.all([
     load.feed((options.runs / plannedMs(options)) * 1000, goesOn, onRefusal),
     attend(),

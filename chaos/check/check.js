@@ -1,5 +1,5 @@
 import { checkCapacity } from './capacity.js'
-import { checkEffects } from './effects.js'
+import { checkEffects, checkWebhooks } from './effects.js'
 import { checkDossiers, checkGuests } from './modules.js'
 import { checkOrders } from './orders.js'
 import { effectRests, restingAmong } from './rest.js'
@@ -27,13 +27,14 @@ function* checkProcesses({ hosts, refusals }) {
 function* checkNotEmpty({ faults, effects, load }) {
   for (const [kind, { hit }] of Object.entries(faults))
     if (hit === 0) yield ['empty', `No ${kind} hit work in flight`]
-  if (!effects.some(({ doubtedAt }) => doubtedAt)) yield ['empty', 'No effect was ever in doubt']
+  if (faults['lose-replies'] && !effects.some(({ doubtedAt }) => doubtedAt))
+    yield ['empty', 'No effect was ever in doubt']
   for (const list of ['orders', 'guests', 'dossiers'])
     if (load[list].length === 0) yield ['empty', `There were no ${list}`]
 }
 
 const CHECKS = [
-  ...[checkOrders, checkGuests, checkDossiers, checkEffects],
+  ...[checkOrders, checkGuests, checkDossiers, checkEffects, checkWebhooks],
   ...[checkCapacity, checkRest, checkProcesses, checkNotEmpty],
 ]
 

@@ -1,18 +1,29 @@
 import { TIMEOUT_MS } from '../terms.js'
 import { groupBy } from './group.js'
 
+const isWebhook = ({ name }) => name === 'certeza:webhook.deliver'
+
 /** The documented edge: it was made before its sender's thaw, and came after it, out of time. */
 export function cameLate({ sender, madeAt, at }, hosts) {
   const { thaws } = hosts.find(({ name }) => name === sender)
   return at - madeAt > TIMEOUT_MS && thaws.some((thawAt) => madeAt < thawAt && thawAt < at)
 }
 
+/** A subscriber may hear a webhook twice, so only what the ledger is certain of is checked. */
+export function* checkWebhooks({ effects, carriers }) {
+  const heard = new Set(carriers.webhooks.map(({ webhookId }) => webhookId))
+  for (const { id, certainty, input } of effects.filter(isWebhook)) {
+    const came = heard.has(input.webhookId)
+    if (certainty === (came ? 'not_started' : 'confirmed'))
+      yield ['untrue', `Webhook ${id} is ${certainty}, and it ${came ? 'came' : 'never came'}`]
+  }
+}
+
 /** The ledger against the books, both ways. */
 export function* checkEffects({ effects, carriers, mail, hosts }) {
   const requests = groupBy(carriers.requests, ({ key }) => key)
-  for (const effect of effects) {
+  for (const effect of effects.filter((one) => !isWebhook(one))) {
     const { id, name, key, certainty, reference, attempts, duplicates, possibleDuplicates } = effect
-    if (!(name === 'journeys.email' || 'parcel' in effect.input)) continue
     const done = carriers.byKey.get(key) ?? mail.byKey.get(key) ?? []
     const about = `Effect ${id} (${name})`
     if (certainty === 'confirmed' && !done.some((one) => one.id === reference))

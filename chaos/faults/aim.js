@@ -55,8 +55,8 @@ export const sending = (pattern) => ['statement', ({ text }) => pattern.test(tex
 export const WORK = {
   plain: shipping('plain'),
   mail: ['request', ({ kind }) => kind === 'mail'],
-  dossier: sending(/certeza\.(document|dossier)/),
   searchable: shipping('searchable'),
   keyed: ['request', ({ carrier }) => carrier === 'keyed' || carrier === 'limited'],
   quote: ['request', ({ kind }) => kind === 'quote'],
+  dossier: sending(/certeza\.(document|dossier)/),
 }

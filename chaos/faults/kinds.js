@@ -62,7 +62,7 @@ export const FAULTS = {
     share: 2,
     takes: 'workers',
     run: (world, { random, turn }) =>
-      strike(world, world.workers, workInTurn(turn + 3), async (worker) => {
+      strike(world, world.workers, workInTurn(turn + 1), async (worker) => {
         worker.freeze()
         // Some end before the lease does, and some after.
         await sleep(random.between(0.4, 1.8) * LEASE_MS)
@@ -119,11 +119,14 @@ export const FAULTS = {
   'freeze-at-socket': {
     share: 1,
     takes: 'workers',
-    run: ({ workers }, { random }) =>
+    run: ({ workers, postgres }, { random }) =>
       holding(random.pick(freeOf(workers)), async (worker) => {
         await worker.freezeBefore('POST /searchable')
         await sleep(random.between(0.5, 1.2) * (LEASE_MS + TIMEOUT_MS + VISIBLE_AFTER_MS))
         worker.thaw()
+        // Only this process knows that it sent late, so it is not killed before it can record that.
+        for (let upMs = 0; upMs < 2 * TIMEOUT_MS; upMs = postgres.taken ? 0 : upMs + 100)
+          await sleep(100)
         return true
       }),
   },

@@ -34,7 +34,7 @@ export async function storm(world, load, options) {
 
   const faults = []
   for (const [index, kind] of plan.entries()) {
-    while (load.submitted < (options.runs * (index + 1)) / (plan.length + 1)) await sleep(50)
+    while (load.runs < (options.runs * (index + 1)) / (plan.length + 1)) await sleep(50)
     faults.push(inflict(kind, index))
   }
   await Promise.all(faults)

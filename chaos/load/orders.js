@@ -6,7 +6,7 @@ const CARRIERS = ['keyed', 'keyed', 'searchable', 'searchable', 'plain']
 /** The input of order `n`, and what its customer does afterwards. */
 export function planOrder(n, random) {
   // In bursts, so that its line is long and both of its limits bind.
-  const carrier = n % 2000 >= 100 && n % 2000 < 160 ? 'limited' : random.pick(CARRIERS)
+  const carrier = n % 1000 >= 10 && n % 1000 < 60 ? 'limited' : random.pick(CARRIERS)
   const input = { parcel: `${n}`, carrier, quoted: random.chance(0.2) }
   const shape = random.between(0, 100)
   if (shape < 6) return { input: { ...input, sleepMs: random.int(200, 4000) } }
@@ -17,9 +17,19 @@ export function planOrder(n, random) {
     const sleepMs = random.int(200, 1000)
     return { input: { ...input, sleepMs }, cancelAfterMs: sleepMs + random.int(-200, 200) }
   }
-  if (shape < 96) return { input }
-  const part = (letter) => ({ ...input, parcel: `${n}${letter}`, carrier: random.pick(CARRIERS) })
-  return { input: { parcel: `${n}`, parts: ['a', 'b', 'c'].map(part) } }
+  if (shape < 90) return { input }
+  const part = (_, index) => ({
+    parcel: `${n}-${index}`,
+    carrier: random.pick(CARRIERS),
+    quoted: random.chance(0.2),
+  })
+  return { input: { parcel: `${n}`, parts: Array.from({ length: random.int(2, 40) }, part) } }
+}
+
+/** How many shipments it should come to, if all goes well. */
+export function parcelsOf({ input, signals = [], cancelAfterMs }) {
+  if (input.undeliverable || cancelAfterMs !== undefined || signals.length < input.signals) return 0
+  return input.parts?.length ?? 1
 }
 
 /** Writes in `order` what has been acknowledged. */

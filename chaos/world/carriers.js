@@ -2,7 +2,7 @@ import { once } from 'node:events'
 import { createServer } from 'node:http'
 import { json } from 'node:stream/consumers'
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises'
-import { TIMEOUT_MS, trueMs, VISIBLE_AFTER_MS } from '../terms.js'
+import { CAPACITY, TIMEOUT_MS, trueMs, VISIBLE_AFTER_MS } from '../terms.js'
 
 const HONOURS_KEYS = new Set(['keyed', 'limited'])
 const LOOKUP_LAG_MS = VISIBLE_AFTER_MS / 4
@@ -24,6 +24,16 @@ export async function openCarriers(traffic, random) {
   /** Quotes whose askers had lost their runs before they could record them. */
   const staleQuotes = new Set()
   let quoted = 0
+  let docked = 0
+  let wasFull = false
+
+  /** Slow until its slots have all been in use, so that the limit is met on any machine. */
+  async function dock() {
+    docked++
+    wasFull ||= docked >= CAPACITY.slots
+    await sleep(wasFull ? random.pick([20, 20, 20, 100, 400]) : 0.75 * TIMEOUT_MS)
+    docked--
+  }
 
   function book({ parcel, quote }, arrival) {
     const { carrier, key } = arrival
@@ -46,7 +56,7 @@ export async function openCarriers(traffic, random) {
     if (trouble === 'lose request') return undefined
     if (order.undeliverable) return [422]
     const { id } = book(order, arrival)
-    if (carrier === 'limited') await sleep(random.pick([20, 20, 20, 100, 400]))
+    if (carrier === 'limited') await dock()
     if (trouble === 'delay') await sleep(random.between(0.5, 1.5) * TIMEOUT_MS)
     if (trouble === 'lose reply') return random.pick([undefined, [502]])
     return [201, { id }]
@@ -75,13 +85,22 @@ export async function openCarriers(traffic, random) {
     return [200, id]
   }
 
+  async function subscriber(request) {
+    const event = await json(request)
+    const arrival = { kind: 'webhook' }
+    traffic.emit('request', arrival)
+    const { trouble } = arrival
+    if (trouble === 'refuse') return [429]
+    if (trouble === 'lose request') return undefined
+    records.webhooks.push({ ...event, webhookId: request.headers['webhook-id'] })
+    return trouble === 'lose reply' ? undefined : [200]
+  }
+
   async function answer(request, arrival) {
     const { pathname, searchParams } = new URL(request.url, 'http://carriers')
     if (pathname === '/quote') return quote(searchParams.get('parcel'), arrival)
     if (request.method === 'GET') return search(searchParams.get('key'), arrival)
-    if (pathname !== '/webhooks') return ship(request, arrival)
-    records.webhooks.push({ ...(await json(request)), webhookId: request.headers['webhook-id'] })
-    return [200]
+    return pathname === '/webhooks' ? subscriber(request) : ship(request, arrival)
   }
 
   const server = createServer({ keepAliveTimeout: 0 }, async (request, response) => {
