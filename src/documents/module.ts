@@ -12,7 +12,7 @@ import { documentWorkflow } from './run/document.ts'
 import { reviewWorkflow } from './run/review.ts'
 import { sectionWorkflow } from './run/section.ts'
 import { documentTables } from './store/tables.ts'
-import { keepSweepingUploads } from './uploads/leftovers.ts'
+import { keepSweeping } from './sweep.ts'
 
 export interface DocumentsOptions {
   /** Your own entries of the catalogue. Give the same ones to every server and worker. */
@@ -43,7 +43,7 @@ export function documents(options: DocumentsOptions = {}): Module {
     open(host) {
       const desk = new Desk(host, { entries: added, processes, slots })
       const section = sectionWorkflow(desk)
-      const sweeping = keepSweepingUploads(host)
+      const sweeping = keepSweeping(host)
       return {
         workflows: [
           documentWorkflow(desk, section),

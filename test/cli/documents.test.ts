@@ -71,6 +71,17 @@ describe('certeza documents', () => {
     expect(output.stderr).not.toMatch(/[^\n\P{Cc}]/u)
   })
 
+  it('names the paid call in doubt that holds a document', async () => {
+    const run = () => Promise.reject(new Error('The answer was lost'))
+    const { text, upload, get } = await office({
+      entries: [catalogueEntry({ name: 'appraise', gives: 'data', paid: true, run })],
+      pipeline: { steps: [{ use: 'read-text' }, { use: 'appraise' }] },
+    })
+    const { id } = await upload(pdf, { pipeline: 'invoices' })
+    await expect.poll(async () => (await get(id)).effectId, SOON).not.toBeNull()
+    expect(await text('show', id)).toContain(`certeza effects show ${(await get(id)).effectId}`)
+  })
+
   it('makes one document of several files, once, and then lists, shows and prints it', async () => {
     const { text, ended } = await office()
     const paths = saved({ 'front.pdf': pdf, 'back.pdf': await textPdf([letter('José')]) })

@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import { LIMITS } from '../../documents/model/limits.ts'
 import type * as Shapes from '../../documents/schemas/documents.ts'
 import { counted } from '../terminal.ts'
 import { type Column, facts, table, time, words } from './layout.ts'
@@ -27,7 +28,9 @@ const FIELD_COLUMNS: Column<[string, Shapes.FieldValue]>[] = [
 export const isInFlight = ({ status }: Summary): boolean =>
   status === 'queued' || status === 'processing'
 
-export function stateOf({ status, position, pages, pagesDone }: Summary): string {
+export function stateOf({ status, position, pages, pagesDone, effectId }: Summary): string {
+  if (effectId) return `held by a paid call in doubt. See "certeza effects show ${effectId}"`
+  if (position && position > LIMITS.positions) return `past number ${LIMITS.positions} in line`
   if (status === 'queued') return `number ${position} in line`
   if (status !== 'processing' || pages === null) return words(status)
   return `page ${Math.min(pagesDone + 1, pages)} of ${pages}`

@@ -4,10 +4,10 @@ import { raise } from '../../server/events/event.ts'
 import { Problem } from '../../server/http/problem.ts'
 import type { Store } from '../../server/route.ts'
 import type { Sql } from '../../store/database.ts'
+import { closeTaskOf } from '../run/tasks.ts'
 import { VERDICT_EVENT } from './names.ts'
 import { type DossierRow, keyOf, note, OF_DOSSIER, timeNow } from './rows.ts'
 import type { Decision, Judgement, NewDecision } from './schemas.ts'
-import { closeTaskOf } from './tasks.ts'
 
 interface ReviewRow extends Pick<Judgement, 'score' | 'verdict'> {
   number: number

@@ -1,11 +1,11 @@
 import type { Host } from '../../server/module.ts'
 import type { Store } from '../../server/route.ts'
 import { eraseDocument } from '../erasure/erase.ts'
+import { closeTaskOf, unlessOver } from '../run/tasks.ts'
 import { findReview } from './decisions.ts'
 import { CHANGED, REVIEW } from './names.ts'
 import { readRequests } from './requests.ts'
 import { type DossierKey, keyOf, note, OF_DOSSIER, readDossier } from './rows.ts'
-import { closeTaskOf, unlessOver } from './tasks.ts'
 
 const TABLES = ['dossier_documents', 'dossier_requests', 'dossier_reviews', 'dossier_history']
 

@@ -3,13 +3,13 @@ import { isId, newId } from '../../core/ids.ts'
 import { Problem } from '../../server/http/problem.ts'
 import type { Store } from '../../server/route.ts'
 import type { Sql } from '../../store/database.ts'
+import { closeTaskOf } from '../run/tasks.ts'
 import { type Asked, answersTo } from './answers.ts'
 import { DOSSIER_LIMITS } from './dossier-type.ts'
 import { REQUEST } from './names.ts'
 import { type DossierKey, type DossierRow, keyOf, note, OF_DOSSIER, readFiled } from './rows.ts'
 import type { NewRequest, Request } from './schemas.ts'
 import { changed } from './standing.ts'
-import { closeTaskOf } from './tasks.ts'
 
 export interface RequestRow extends Asked, Omit<Request, 'createdAt' | 'closedAt'> {
   taskRun: string

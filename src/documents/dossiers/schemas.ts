@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { filledText, Id, Note, PageQuery, Time } from '../../server/schemas/common.ts'
+import { filledText, Id, Note, Time } from '../../server/schemas/common.ts'
 import { Key, Phrase } from '../model/values.ts'
 import { CAUSES, Status } from '../schemas/documents.ts'
 import { DOSSIER_LIMITS, DossierType } from './dossier-type.ts'
@@ -13,14 +13,6 @@ export const DossierId = z
   )
 
 export const NewPath = z.object({ id: DossierId })
-
-export const NumberedQuery = PageQuery.extend({
-  cursor: z
-    .string()
-    .regex(/^\d{1,9}$/, 'Give the `next` of an earlier page of the same list')
-    .optional()
-    .meta({ description: 'The `next` of the page before' }),
-})
 
 export const StoredDossierType = DossierType.extend({
   id: z.string(),

@@ -1,6 +1,7 @@
 import type { Definition } from '../../index.ts'
 import type { Store } from '../../server/route.ts'
 import type { Sql } from '../../store/database.ts'
+import { unlessOver } from '../run/tasks.ts'
 import { checklistOf, type Found, missingOf } from './checklist.ts'
 import { withdrawTask } from './decisions.ts'
 import type { DossierType } from './dossier-type.ts'
@@ -14,7 +15,6 @@ import {
   readFiled,
 } from './rows.ts'
 import type { Missing, Request } from './schemas.ts'
-import { unlessOver } from './tasks.ts'
 
 export function sectionsOf(filed: Filed[]): Found[] {
   return filed.flatMap(({ document, version, types }) =>

@@ -9,6 +9,7 @@ import {
   pageLimit,
   toPage,
 } from '../../store/page.ts'
+import { taskOf } from '../run/tasks.ts'
 import { foldText } from '../understand/index.ts'
 import { checklistOf } from './checklist.ts'
 import { findReview } from './decisions.ts'
@@ -25,7 +26,6 @@ import type {
   Review,
 } from './schemas.ts'
 import { sectionsOf } from './standing.ts'
-import { taskOf } from './tasks.ts'
 
 type Summary = Rich<DossierSummary>
 type Held = Rich<Dossier['documents'][number]>

@@ -1,6 +1,7 @@
 import { type Context, type Task, type Workflow, workflow } from '../../index.ts'
 import type { Host } from '../../server/module.ts'
 import type { Store } from '../../server/route.ts'
+import { taskOf } from '../run/tasks.ts'
 import { countInFlight } from '../store/documents.ts'
 import { findReview, keepDecision } from './decisions.ts'
 import { CHANGED, DECISION, REQUEST, REVIEW } from './names.ts'
@@ -8,7 +9,6 @@ import { cancelRequest, findRequest } from './requests.ts'
 import { review } from './review.ts'
 import { type DossierKey, type DossierRow, lockDossier, readDossier } from './rows.ts'
 import { CHOICES } from './schemas.ts'
-import { taskOf } from './tasks.ts'
 
 const LONGEST_WAIT_MS = 600_000
 const STUBBORN = { retry: { attempts: 20 } }

@@ -3,10 +3,16 @@ import type { Host } from '../../server/module.ts'
 import type { Store } from '../../server/route.ts'
 import type { Sql } from '../../store/database.ts'
 import { deskOf } from '../desk.ts'
-import { ERASURE } from '../run/jobs.ts'
+import { ERASURE, TRIAL_EXPIRY } from '../run/jobs.ts'
 import { addVersion, stopReading } from '../run/versions.ts'
 import { leaveDossier } from '../run/withdraw.ts'
-import { contentPrefix, documentPrefix, uploadOf, uploadPrefix } from '../store/blobs.ts'
+import {
+  contentPrefix,
+  deleteUnder,
+  documentPrefix,
+  uploadOf,
+  uploadPrefix,
+} from '../store/blobs.ts'
 import { readDocument, type VersionRow } from '../store/documents.ts'
 import { readPipeline } from '../store/pipelines.ts'
 
@@ -20,6 +26,9 @@ export interface ErasureJob {
 type Used = Pick<VersionRow, 'content' | 'pipeline' | 'pipelineVersion'>
 
 const DEFAULT_TIMEOUT = '30m'
+
+/** Most steps stop this soon after their run is cancelled. The others have until their timeout. */
+export const STOPPING_MS = 60_000
 
 /** Leaves a tombstone, and starts the run that deletes the blobs. Erasing twice changes nothing. */
 export async function eraseDocument(
@@ -49,11 +58,42 @@ export async function eraseDocument(
     [id],
   )
   await leaveDossier(host, store, document, { cause: 'erased', by })
-  await client.start(ERASURE, {
+  const job: ErasureJob = {
     document: id,
     prefixes: [documentPrefix(document.id), ...(await release(database, used))],
     lingerMs: await longestStepMs(host, store, used),
-  } satisfies ErasureJob)
+  }
+  await database.rows(
+    `INSERT INTO certeza.document_erasures VALUES ($1, $2, $3, certeza.now() + $4::float8 * interval '1 ms')`,
+    [id, tenant, job.prefixes, STOPPING_MS + job.lingerMs],
+  )
+  await client.start(ERASURE, job)
+}
+
+/** A trial leaves no tombstone. */
+export async function eraseTrial(host: Host, tenant: string, id: string): Promise<void> {
+  await host.transaction(tenant, async (store) => {
+    const { database } = store
+    const [found] = await database.rows(
+      'SELECT true FROM certeza.documents WHERE id = $1 FOR UPDATE',
+      [id],
+    )
+    if (!found) return
+    await eraseDocument(host, store, tenant, id, TRIAL_EXPIRY)
+    await database.rows(
+      `WITH versions AS (DELETE FROM certeza.document_versions WHERE document = $1)
+       DELETE FROM certeza.documents WHERE id = $1`,
+      [id],
+    )
+  })
+}
+
+export async function deleteBlobs(host: Host, tenant: string, prefixes: string[]): Promise<void> {
+  for (const prefix of prefixes) await deleteUnder(host.engine.tenant(tenant).blobs, prefix)
+}
+
+export async function closeErasure(sql: Sql, document: string): Promise<void> {
+  await sql.rows('DELETE FROM certeza.document_erasures WHERE document = $1', [document])
 }
 
 /** Deletes the contents that no other document uses, and gives the prefixes of their blobs. */

@@ -11,4 +11,6 @@ export const LIMITS = {
   pattern: 500,
   /** Characters in a field's value. */
   value: 1000,
+  /** Places in a line that are counted, so that a request's cost does not grow with the line. */
+  positions: 1000,
 } as const

@@ -10,6 +10,7 @@ import { Name } from '../../server/schemas/common.ts'
 import { readPage } from '../catalogue/results.ts'
 import { deskOf } from '../desk.ts'
 import type { Findings, PageRef } from '../model/section.ts'
+import { versionQuery } from '../schemas/queries.ts'
 import { getJson } from '../store/blobs.ts'
 import { IMAGE_PIXELS, readFiles } from '../store/contents.ts'
 import { isInFlight, readDocument, readVersion, type VersionRow } from '../store/documents.ts'
@@ -17,7 +18,6 @@ import { mapAtMost } from '../store/pace.ts'
 import { readSectionRows, type SectionRow } from '../store/sections.ts'
 import { textOf } from '../understand/index.ts'
 import { checkEnded, sectionOf } from './checks.ts'
-import { VersionQuery } from './reads.ts'
 
 type Asked = Store & { tenant: string; params: { id: string }; query: { version?: number } }
 
@@ -29,7 +29,9 @@ export const contentRoutes: Route[] = [
     summary: "Read a document's text",
     description: 'A form feed parts one page from the next. 409 until all of it has been read.',
     roles: READERS,
-    query: VersionQuery.extend({ section: Name.optional().meta({ description: 'Only this one' }) }),
+    query: versionQuery(1).extend({
+      section: Name.optional().meta({ description: 'Only this one' }),
+    }),
     response: 'text/plain',
     async handle(input) {
       const { database, client, params, query } = input
@@ -53,7 +55,7 @@ export const contentRoutes: Route[] = [
     path: '/documents/{id}/pages/{page}/image',
     summary: "See a page upright, as its fields' boxes fit it",
     roles: READERS,
-    query: VersionQuery.extend({ size: z.enum(['small', 'large']).default('large') }),
+    query: versionQuery(1).extend({ size: z.enum(['small', 'large']).default('large') }),
     response: 'image/jpeg',
     async handle(input) {
       const { host, database, client, tenant, params, query, raw } = input
@@ -82,7 +84,7 @@ export const contentRoutes: Route[] = [
     path: '/documents/{id}/files/{file}',
     summary: 'Download a file as it was uploaded. They count from 1',
     roles: READERS,
-    query: VersionQuery,
+    query: versionQuery(1),
     response: 'application/octet-stream',
     async handle(input) {
       const { content, names } = await versionOf(input)

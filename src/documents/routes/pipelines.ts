@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import type { z } from 'zod'
 import type { Definition } from '../../index.ts'
 import { ADMINS, READERS } from '../../server/access/roles.ts'
 import { check } from '../../server/http/input.ts'
@@ -8,9 +8,9 @@ import { type Rich, type Route, route } from '../../server/route.ts'
 import { mapPage, PageQuery, pageOf } from '../../server/schemas/common.ts'
 import { pageLimit, toPage } from '../../store/page.ts'
 import { deskOf } from '../desk.ts'
-import { NumberedQuery } from '../dossiers/schemas.ts'
 import type { Pipeline } from '../model/pipeline.ts'
 import { NewPipeline, PipelinePath, StoredPipeline } from '../schemas/pipelines.ts'
+import { NumberedQuery, versionQuery } from '../schemas/queries.ts'
 import { BUILT_IN, DEFAULT, readPipeline, TRIAL } from '../store/pipelines.ts'
 
 const kind = BUILT_IN.kind
@@ -71,7 +71,7 @@ export const pipelineRoutes: Route[] = [
     path: '/pipelines/{id}',
     summary: 'Read a pipeline',
     roles: READERS,
-    query: z.object({ version: z.coerce.number().int().min(0).max(999_999_999).optional() }),
+    query: versionQuery(0),
     response: StoredPipeline,
     handle: async ({ client, params, query }) =>
       shown(await readPipeline(client, checkListed(params.id), query.version)),

@@ -1,22 +1,12 @@
-import { z } from 'zod'
+import type { z } from 'zod'
 import { EVERYONE, READERS } from '../../server/access/roles.ts'
 import { type Rich, type Route, route } from '../../server/route.ts'
 import { Name, PageQuery, pageOf } from '../../server/schemas/common.ts'
 import { pageLimit, toPage } from '../../store/page.ts'
-import { NumberedQuery } from '../dossiers/schemas.ts'
 import { Document, DocumentVersion, ListedDocument, Status } from '../schemas/documents.ts'
+import { NumberedQuery, versionQuery } from '../schemas/queries.ts'
 import { readDocument, VERSION_COLUMNS, type VersionRow } from '../store/documents.ts'
 import { afresh, listDocuments, showDocument } from './views.ts'
-
-export const VersionQuery = z.object({
-  version: z.coerce
-    .number()
-    .int()
-    .min(1)
-    .max(999_999_999)
-    .optional()
-    .meta({ description: 'Default: the newest' }),
-})
 
 export const readRoutes: Route[] = [
   route({
@@ -45,7 +35,7 @@ export const readRoutes: Route[] = [
     path: '/documents/{id}',
     summary: 'Read a document, with its sections and their fields',
     roles: EVERYONE,
-    query: VersionQuery,
+    query: versionQuery(1),
     response: Document,
     handle: ({ host, client, database, tenant, params, query }) =>
       afresh(

@@ -10,8 +10,9 @@ import {
   pageLimit,
   toPage,
 } from '../../store/page.ts'
-import { taskOf } from '../dossiers/tasks.ts'
+import { LIMITS } from '../model/limits.ts'
 import { noticeCancellations } from '../run/cancellations.ts'
+import { taskOf } from '../run/tasks.ts'
 import type { Document, DocumentSummary, ListedDocument, Status } from '../schemas/documents.ts'
 import type { StoredFile } from '../store/contents.ts'
 import { isInFlight, readDocument, readVersion } from '../store/documents.ts'
@@ -27,9 +28,18 @@ export interface Filter extends PageOptions {
   dossier?: string
 }
 
+/** A twin shares the call, so it is found by who awaits it and not by who made it. */
+const CALL_IN_DOUBT = `CASE WHEN v.status = 'processing' THEN (
+  SELECT l.effect_id FROM certeza.effect_links l
+  WHERE l.run_id = ANY (v.run_id || ARRAY(
+      SELECT run_id FROM certeza.document_sections s
+      WHERE (s.document, s.version) = (v.document, v.version) AND s.status = 'processing'))
+    AND l.status = 'awaiting' AND (SELECT state FROM certeza.effects WHERE id = l.effect_id) = 'needs_person'
+  LIMIT 1) END`
+
 const SUMMARY = `d.id, v.status, NULL AS position, v.pages, v.pages_done AS "pagesDone", v.version,
   v.pipeline, v.pipeline_version AS "pipelineVersion", d.dossier, d.request, v.run_id AS "runId", v.error,
-  d.created_at AS "createdAt", d.updated_at AS "updatedAt"`
+  ${CALL_IN_DOUBT} AS "effectId", d.created_at AS "createdAt", d.updated_at AS "updatedAt"`
 
 /** Of a document that exists. The newest version by default. */
 export async function showSummary(
@@ -113,7 +123,7 @@ export async function afresh<Shown>(
   return isOpen && (await noticeCancellations(host, tenant)) ? host.database.patiently(read) : shown
 }
 
-/** One pass over the line serves a whole page. A document that has just left it was at its head. */
+/** One pass over the head of the line serves a whole page. One that has just left it was first. */
 async function withPositions<Row extends Summary>(
   sql: Sql,
   tenant: string,
@@ -122,10 +132,11 @@ async function withPositions<Row extends Summary>(
   const queued = rows.filter(({ status }) => status === 'queued').map(({ id }) => id)
   if (queued.length === 0) return rows
   const places = await sql.rows<{ id: string; position: number }>(
-    `SELECT * FROM (
-       SELECT id, row_number() OVER (ORDER BY updated_at, id)::int AS position
-       FROM certeza.documents WHERE tenant = $1 AND status = 'queued') line
-     WHERE id = ANY ($2::uuid[])`,
+    `SELECT id, coalesce(position, ${LIMITS.positions + 1}) AS position FROM certeza.documents LEFT JOIN (
+       SELECT id, row_number() OVER (ORDER BY updated_at, id)::int AS position FROM (
+         SELECT id, updated_at FROM certeza.documents WHERE tenant = $1 AND status = 'queued'
+         ORDER BY updated_at, id LIMIT ${LIMITS.positions}) head) line USING (id)
+     WHERE id = ANY ($2::uuid[]) AND status = 'queued'`,
     [tenant, queued],
   )
   const positions = new Map(places.map(({ id, position }) => [id, position]))

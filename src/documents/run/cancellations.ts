@@ -12,9 +12,9 @@ import { endSection } from './section-rows.ts'
 export async function noticeCancellations(host: Host, tenant: string): Promise<boolean> {
   const { runs } = host.engine.tenant(tenant)
   const [oldest] = await host.database.read<{ at: Date | null }>(
-    `SELECT min(v.created_at) - interval '1 minute' AS at FROM certeza.documents d
-     JOIN certeza.document_versions v ON v.document = d.id AND v.status IN ${IN_FLIGHT}
-     WHERE d.tenant = $1 AND d.status IN ${IN_FLIGHT}`,
+    // Ids are in the order of creation, so this reads two rows however long the line is.
+    `SELECT min(created_at) - interval '1 minute' AS at FROM unnest(ARRAY['queued', 'processing']) wanted,
+       LATERAL (SELECT created_at FROM certeza.documents WHERE tenant = $1 AND status = wanted ORDER BY id LIMIT 1) oldest`,
     [tenant],
   )
   if (!oldest?.at) return false
@@ -30,14 +30,13 @@ export async function noticeCancellations(host: Host, tenant: string): Promise<b
     version: number
     section: number | null
   }>(
-    `WITH flying AS (SELECT id, version FROM certeza.documents WHERE tenant = $1 AND status IN ${IN_FLIGHT})
-     SELECT id, run_id AS "runId", since AS version, number AS section
-     FROM flying f JOIN certeza.document_sections s ON (s.document, s.version) = (f.id, f.version)
-     WHERE s.status = 'processing' AND run_id = ANY ($2::uuid[])
-     UNION ALL SELECT id, run_id, v.version, NULL
-     FROM flying f JOIN certeza.document_versions v ON (v.document, v.version) = (f.id, f.version)
-     WHERE run_id = ANY ($2::uuid[])`,
-    [tenant, cancelled],
+    `SELECT * FROM (
+       SELECT document AS id, version AS held, run_id AS "runId", since AS version, number AS section
+       FROM certeza.document_sections WHERE status = 'processing' AND run_id = ANY ($1::uuid[])
+       UNION ALL SELECT document, version, run_id, version, NULL
+       FROM certeza.document_versions WHERE status IN ${IN_FLIGHT} AND run_id = ANY ($1::uuid[])) stopped
+     WHERE held = (SELECT version FROM certeza.documents WHERE id = stopped.id AND status IN ${IN_FLIGHT})`,
+    [cancelled],
   )
   for (const { id, runId, version, section } of left) {
     if (section === null) await failRun(host, tenant, id, runId, CANCELLED)

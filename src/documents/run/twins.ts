@@ -1,7 +1,8 @@
-import { CertezaError, type Client, type Context, RunEnded } from '../../index.ts'
+import type { Client, Context } from '../../index.ts'
 import { IN_FLIGHT } from '../store/documents.ts'
 import { STUBBORN } from './jobs.ts'
 import type { Work } from './plan.ts'
+import { unlessOver } from './tasks.ts'
 
 const FREE = 'file is free'
 const FIRST_WAIT_MS = 5000
@@ -41,14 +42,9 @@ async function take({ desk: { host }, tenant, content }: Work, runId: string): P
 
 /** One that waits for a person or a paid call is not worth waiting for: the call would be shared. */
 async function isReading(client: Client, runId: string): Promise<boolean> {
-  try {
-    const { status, waitingFor } = await client.runs.get(runId)
-    if (status === 'waiting') return waitingFor.every(({ kind }) => kind !== 'effect')
-    return status === 'queued' || status === 'running'
-  } catch (error) {
-    if (error instanceof CertezaError && error.code === 'not_found') return false
-    throw error
-  }
+  const run = await client.runs.get(runId).catch(unlessOver)
+  if (run?.status === 'waiting') return run.waitingFor.every(({ kind }) => kind !== 'effect')
+  return run?.status === 'queued' || run?.status === 'running'
 }
 
 async function release({ desk: { host }, tenant, content }: Work, runId: string): Promise<void> {
@@ -61,13 +57,5 @@ async function release({ desk: { host }, tenant, content }: Work, runId: string)
      WHERE content = $1 AND status IN ${IN_FLIGHT} AND run_id <> $2 ORDER BY run_id LIMIT ${MOST_TOLD}`,
     [content, runId],
   )
-  for (const { id } of waiting) {
-    await host.engine
-      .tenant(tenant)
-      .signal(id, FREE)
-      .catch((error: unknown) => {
-        const isOver = error instanceof RunEnded || Object(error).code === 'not_found'
-        if (!isOver) throw error
-      })
-  }
+  for (const { id } of waiting) await host.engine.tenant(tenant).signal(id, FREE).catch(unlessOver)
 }

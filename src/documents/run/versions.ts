@@ -1,16 +1,19 @@
-import { CertezaError, type Client } from '../../index.ts'
+import type { Client } from '../../index.ts'
 import type { Host } from '../../server/module.ts'
 import type { Store } from '../../server/route.ts'
 import {
   type Change,
   type DocumentRow,
+  IN_FLIGHT,
   insertVersion,
+  isInFlight,
   readVersion,
   type VersionRow,
 } from '../store/documents.ts'
 import { freshSection, readSectionRows, type SectionRow, saveSections } from '../store/sections.ts'
 import { DOCUMENT, SECTION } from './jobs.ts'
 import { settle } from './settle.ts'
+import { unlessOver } from './tasks.ts'
 
 // Each of these runs in a transaction that has locked the document's row.
 
@@ -86,7 +89,7 @@ export async function stopReading(
   { id, status, version }: DocumentRow,
   by: string,
 ): Promise<void> {
-  if (status !== 'queued' && status !== 'processing') return
+  if (!isInFlight(status)) return
   const error = JSON.stringify({ code: 'cancelled', message: 'A newer version took its place.' })
   const stopped = await database.rows<{ runId: string | null }>(
     `WITH sections AS (
@@ -94,7 +97,7 @@ export async function stopReading(
        WHERE document = $1 AND version <= $2 AND status = 'processing' RETURNING run_id),
      versions AS (
        UPDATE certeza.document_versions SET status = 'failed', error = $3::jsonb
-       WHERE document = $1 AND version <= $2 AND status IN ('queued', 'processing') RETURNING run_id)
+       WHERE document = $1 AND version <= $2 AND status IN ${IN_FLIGHT} RETURNING run_id)
      SELECT run_id AS "runId" FROM versions UNION SELECT run_id FROM sections`,
     [id, version, error],
   )
@@ -107,11 +110,5 @@ export async function authorOfRerun({ client }: Store, runId: string): Promise<s
 }
 
 async function stopRun(client: Client, id: string, by: string): Promise<void> {
-  try {
-    await client.runs.cancel(id, { by, note: 'The document has a newer version' })
-  } catch (error) {
-    // It has ended, and retention may have deleted it since.
-    const isOver = error instanceof CertezaError && ['conflict', 'not_found'].includes(error.code)
-    if (!isOver) throw error
-  }
+  await client.runs.cancel(id, { by, note: 'The document has a newer version' }).catch(unlessOver)
 }

@@ -96,7 +96,9 @@ export const DocumentSummary = z
   .object({
     id: Id,
     status: Status,
-    position: z.int().nullable().meta({ description: "While queued: among the tenant's, from 1" }),
+    position: z.int().nullable().meta({
+      description: "While queued: among the tenant's, from 1. Past 1,000 it is only a lower bound",
+    }),
     pages: z.int().nullable(),
     pagesDone: z.int(),
     version: z.int(),
@@ -105,6 +107,9 @@ export const DocumentSummary = z
     dossier: z.string().nullable(),
     request: Id.nullable(),
     runId: Id.nullable(),
+    effectId: Id.nullable().meta({
+      description: 'The paid call in doubt that holds it up, until a person settles it',
+    }),
     error: z.union([Failure, z.null()]),
     createdAt: Time,
     updatedAt: Time,

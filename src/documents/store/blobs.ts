@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto'
+import { sortedJson } from '../../core/sorted-json.ts'
 import { type Blobs, CertezaError } from '../../index.ts'
 import { DocumentFault } from '../model/faults.ts'
 import { mapAtMost } from './pace.ts'
@@ -20,14 +21,7 @@ export async function deleteUnder(blobs: Blobs, prefix: string): Promise<void> {
   } while (cursor)
 }
 
-/** Equal for equal values, whatever the order of their properties. */
-export function digestOf(value: unknown): string {
-  const sorted = (_: string, inner: unknown): unknown =>
-    typeof inner === 'object' && inner !== null && !Array.isArray(inner)
-      ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : inner
-  return hash('sha256', JSON.stringify(value, sorted))
-}
+export const digestOf = (value: unknown): string => hash('sha256', sortedJson(value))
 
 export async function putJson(blobs: Blobs, key: string, value: unknown): Promise<string> {
   await blobs.put(JSON.stringify(value), { key })

@@ -18,6 +18,15 @@ CREATE TABLE certeza.document_uploads (
   PRIMARY KEY (tenant, id)
 );
 
+-- Erasures whose run has not seen them through, so that a sweep can if that run is stopped.
+CREATE TABLE certeza.document_erasures (
+  document uuid PRIMARY KEY,
+  tenant text COLLATE "C" NOT NULL,
+  prefixes text[] NOT NULL,              -- of the blobs to delete
+  due_at timestamptz NOT NULL            -- when no step can write under them any more
+);
+CREATE INDEX document_erasures_due ON certeza.document_erasures (due_at);
+
 -- Every change to a document, its versions or its sections locks this row first.
 CREATE TABLE certeza.documents (
   id uuid PRIMARY KEY,
@@ -36,6 +45,7 @@ CREATE INDEX documents_by_tenant ON certeza.documents (tenant, id);
 CREATE INDEX documents_by_status ON certeza.documents (tenant, status, id);
 CREATE INDEX documents_in_line ON certeza.documents (tenant, updated_at, id) WHERE status = 'queued';
 CREATE INDEX documents_by_pipeline ON certeza.documents (tenant, pipeline, id);
+CREATE INDEX documents_on_trial ON certeza.documents (created_at) WHERE pipeline = '~trial';
 CREATE INDEX documents_by_dossier ON certeza.documents (tenant, dossier, id) WHERE dossier IS NOT NULL;
 
 CREATE TABLE certeza.document_versions (
@@ -57,6 +67,7 @@ CREATE TABLE certeza.document_versions (
   PRIMARY KEY (document, version)
 );
 CREATE INDEX document_versions_by_content ON certeza.document_versions (content);
+CREATE INDEX document_versions_in_flight ON certeza.document_versions (run_id) WHERE status IN ('queued', 'processing');
 
 CREATE TABLE certeza.document_sections (
   document uuid,
@@ -73,4 +84,5 @@ CREATE TABLE certeza.document_sections (
   warnings jsonb NOT NULL DEFAULT '[]',
   error jsonb,
   PRIMARY KEY (document, version, number)
-)`
+);
+CREATE INDEX document_sections_in_flight ON certeza.document_sections (run_id) WHERE status = 'processing'`

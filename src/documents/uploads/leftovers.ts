@@ -1,6 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { Problem } from '../../server/http/problem.ts'
-import { loggable } from '../../server/log.ts'
 import type { Host } from '../../server/module.ts'
 import type { Sql } from '../../store/database.ts'
 import { deleteUnder, uploadPrefix } from '../store/blobs.ts'
@@ -8,9 +6,7 @@ import { deleteUnder, uploadPrefix } from '../store/blobs.ts'
 // While an upload has its row, no content holds its files. The gap between these two keeps the
 // sweep away from any upload that can still be committed.
 const LONGEST_UPLOAD = '12 hours'
-const ABANDONED_AFTER = '1 day'
-const SWEEP_EVERY_MS = 600_000
-const MOST_AT_ONCE = 1000
+export const ABANDONED_AFTER = '1 day'
 
 const THE_ROW = 'certeza.document_uploads WHERE tenant = $1 AND id = $2'
 
@@ -36,24 +32,4 @@ export async function discardUpload(host: Host, tenant: string, id: string): Pro
   if (!spare) return
   await deleteUnder(host.engine.tenant(tenant).blobs, uploadPrefix(id))
   await host.database.read(`DELETE FROM ${THE_ROW}`, [tenant, id])
-}
-
-/** Deletes the files of uploads whose server died: at the start, and then until this one closes. */
-export async function keepSweepingUploads(host: Host): Promise<void> {
-  const { log, closing } = host
-  do {
-    await sweepUploads(host).catch((error: unknown) => {
-      log.warn({ error: loggable(error) }, 'sweep failed')
-    })
-  } while (await sleep(SWEEP_EVERY_MS, true, { signal: closing, ref: false }).catch(() => false))
-}
-
-async function sweepUploads(host: Host): Promise<void> {
-  const abandoned = await host.database.rows<{ tenant: string; id: string }>(
-    `SELECT tenant, id FROM certeza.document_uploads
-     WHERE created_at < certeza.now() - interval '${ABANDONED_AFTER}' LIMIT ${MOST_AT_ONCE}`,
-  )
-  for (const { tenant, id } of abandoned) {
-    if (!host.closing.aborted) await discardUpload(host, tenant, id)
-  }
 }

@@ -27,6 +27,37 @@ describe("A rule's document type", () => {
   })
 })
 
+describe("A rule's field", () => {
+  const rule = (field) => ({
+    requires: [{ type: field.split('.')[0] }],
+    rules: [{ id: 'has', check: 'present', field }],
+  })
+
+  it('is refused, with the nearest, if the pipelines that know its type do not read it', async () => {
+    const { api } = await backOffice({ work: false })
+    const put = (field) => api.send('PUT', '/dossier-types/loan', rule(field))
+    const { status, body } = await put('invoice.dtae')
+    expect([status, body.errors]).toMatchObject([
+      422,
+      [{ field: 'rules.0.field', code: 'unknown_field' }],
+    ])
+    expect(body.detail).toContain('Did you mean "date"?')
+    expect((await put('letter.signature')).status).toBe(422)
+
+    const types = [{ id: 'letter', fields: [{ id: 'signature', labels: ['Firma'] }] }]
+    await api.ok('PUT', '/pipelines/signed', { types })
+    for (const field of ['letter.signature', 'letter.name'])
+      expect((await put(field)).status).toBe(200)
+  })
+
+  it('may come before the pipeline that will read it', async () => {
+    const { api } = await backOffice({ work: false, pipeline: {} })
+    const put = async (field) => (await api.send('PUT', '/dossier-types/loan', rule(field))).status
+    expect([await put('passport.expires'), await put('invoice.purchaseOrder')]).toEqual([200, 200])
+    expect(await put('invoice.totl')).toBe(422)
+  })
+})
+
 describe('An empty file', () => {
   it('does not replace a dossier type or a pipeline with one that asks for nothing', async () => {
     const { api } = await backOffice({ work: false })

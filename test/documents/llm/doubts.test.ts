@@ -19,15 +19,19 @@ async function inDoubt(step = {}, reply = 'drop') {
 
 describe('a paid call in doubt', () => {
   it('is not made again for a twin or for reprocessing, and one new call serves them all', async () => {
-    const { id, document, model, read, reprocess, later, get, act, doubts } = await inDoubt()
-    expect(document.status).toBe('processing')
+    const { id, document, doubt, api, model, read, reprocess, later, get, act, doubts } =
+      await inDoubt()
+    const held = { status: 'processing', effectId: doubt.id }
+    expect(document).toMatchObject(held)
     const twin = await read()
+    expect((await api.ok('GET', '/documents')).items).toMatchObject([held, held])
     expect([twin.status, (await reprocess(id)).status]).toEqual(['processing', 'processing'])
     expect(model.calls).toHaveLength(1)
     expect(await doubts()).toHaveLength(1)
 
     expect((await act('authorize-new')).status).toBe(200)
     expect([await later(id), await get(twin.id)].map(sellerOf)).toEqual([SELLER, SELLER])
+    expect((await get(id)).effectId).toBeNull()
     expect(model.calls).toHaveLength(2)
     expect(await doubts()).toEqual([])
   })

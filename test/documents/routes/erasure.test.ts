@@ -1,6 +1,7 @@
-import { catalogueEntry } from 'certeza/documents'
+import { catalogueEntry, documents } from 'certeza/documents'
 import { expect, it } from 'vitest'
 import { gate, onBothDatabases, times } from '../../support/engine.ts'
+import { serve } from '../../support/server.ts'
 import { textPdf } from '../files.ts'
 import { backOffice, formOf, INVOICES, invoice } from '../support.ts'
 import {
@@ -87,9 +88,40 @@ onBothDatabases('Erasure', (stage) => {
 
     const later = await office.read(pdf)
     await finishErasures(office)
+    expect(await countRows(office, 'document_erasures')).toBe(0)
     expect(await office.get(later.id)).toEqual(later)
     expect(await bytesOf(await download(api, `/documents/${later.id}/files/1`))).toEqual(pdf)
   })
+})
+
+it('finishes an erasure and ends a trial whose runs were cancelled before they began', async () => {
+  const office = await backOffice({ work: false })
+  const { api } = office
+  const kept = await office.upload(await textPdf([invoice()]))
+  await api.ok('DELETE', `/documents/${(await office.upload(pdf)).id}`)
+  const tried = formOf(await textPdf([UNNUMBERED]), { pipeline: JSON.stringify(INVOICES) })
+  const trial = (await office.post('/pipelines/trials', tried)).body
+  for (const workflow of ['documents.erasure', 'documents.trial-expiry']) {
+    const [run] = (await api.ok('GET', `/runs?workflow=${workflow}`)).items
+    await api.ok('POST', `/runs/${run.id}/cancel`)
+  }
+  expect(filesIn(office.blobs)).toHaveLength(3)
+
+  // A server sweeps as it starts.
+  async function sweepAfter(time) {
+    await moveClock(office, time)
+    await serve(await office.stage.open({ blobs: office.blobs }), { modules: [documents()] })
+  }
+  await sweepAfter('1 hour')
+  await expect.poll(() => countRows(office, 'document_erasures'), SOON).toBe(0)
+  expect(filesIn(office.blobs)).toHaveLength(2)
+  await sweepAfter('25 hours')
+  await expect
+    .poll(async () => (await api.send('GET', `/documents/${trial.id}`)).status, SOON)
+    .toBe(404)
+  await sweepAfter('26 hours')
+  await expect.poll(() => filesIn(office.blobs), SOON).toHaveLength(1)
+  expect((await download(api, `/documents/${kept.id}/files/1`)).status).toBe(200)
 })
 
 async function finishErasures(office) {

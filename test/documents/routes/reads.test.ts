@@ -39,6 +39,21 @@ onBothDatabases('The list of documents', (stage) => {
     ])
   })
 
+  it('counts the first 1,000 places and no more, however long the line is', async () => {
+    const office = await backOffice({ stage: stage(), work: false })
+    const putAhead = (count) =>
+      office.database.rows(
+        `INSERT INTO certeza.documents (id, tenant, pipeline, status, version, created_at, updated_at)
+         SELECT gen_random_uuid(), 'acme', 'default', 'queued', 1, certeza.now(), certeza.now() - interval '1 hour'
+         FROM generate_series(1, ${count})`,
+      )
+    await putAhead(999)
+    const { id, position } = await office.upload(pdf)
+    expect(position).toBe(1000)
+    await putAhead(500)
+    expect((await office.get(id)).position).toBe(1001)
+  })
+
   it('filters by status, pipeline and dossier, and names the types found', async () => {
     const office = await backOffice({ stage: stage() })
     const { api } = office

@@ -5,6 +5,7 @@ import { check } from '../../../server/http/input.ts'
 import { Problem } from '../../../server/http/problem.ts'
 import { type Route, route } from '../../../server/route.ts'
 import { Flag, Name, PageQuery, pageOf, text } from '../../../server/schemas/common.ts'
+import { NumberedQuery } from '../../schemas/queries.ts'
 import { foldText } from '../../understand/index.ts'
 import { eraseDossier } from '../erase.ts'
 import { TYPE_KIND } from '../names.ts'
@@ -16,7 +17,6 @@ import {
   HistoryEntry,
   NewDossier,
   NewPath,
-  NumberedQuery,
   VERDICTS,
 } from '../schemas.ts'
 import { refresh } from '../standing.ts'

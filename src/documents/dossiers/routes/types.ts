@@ -1,12 +1,13 @@
-import { z } from 'zod'
+import type { z } from 'zod'
 import type { Definition } from '../../../index.ts'
 import { ADMINS, READERS } from '../../../server/access/roles.ts'
 import { check } from '../../../server/http/input.ts'
 import { type Rich, type Route, route } from '../../../server/route.ts'
 import { mapPage, PageQuery, pageOf } from '../../../server/schemas/common.ts'
+import { versionQuery } from '../../schemas/queries.ts'
 import { DossierType } from '../dossier-type.ts'
-import { checkRuleTypes } from '../known-types.ts'
 import { TYPE_KIND } from '../names.ts'
+import { checkRuleNames } from '../rule-names.ts'
 import { NewPath, StoredDossierType } from '../schemas.ts'
 
 type Stored = Rich<z.output<typeof StoredDossierType>>
@@ -33,7 +34,7 @@ export const typeRoutes: Route[] = [
     path: '/dossier-types/{id}',
     summary: 'Read a dossier type',
     roles: READERS,
-    query: z.object({ version: z.coerce.number().int().min(1).max(999_999_999).optional() }),
+    query: versionQuery(1),
     response: StoredDossierType,
     handle: async ({ client, params, query }) =>
       shown(await client.definitions.get(TYPE_KIND, params.id, query.version)),
@@ -50,7 +51,7 @@ export const typeRoutes: Route[] = [
     response: StoredDossierType,
     async handle({ client, params, body, caller }) {
       const { id } = check('The path', 'invalid', NewPath, params)
-      await checkRuleTypes(client, body)
+      await checkRuleNames(client, body)
       return shown(await client.definitions.publish(TYPE_KIND, id, body, { by: caller.name }))
     },
   }),

@@ -1,9 +1,9 @@
-import { CertezaError, type Client, RunEnded, type Task } from '../../index.ts'
+import { CertezaError, type Client, type Task } from '../../index.ts'
 
 /** A `catch` for a call on a run or task that may have ended, closed or been swept meanwhile. */
 export function unlessOver(error: unknown): undefined {
   const code = error instanceof CertezaError && error.code
-  if (error instanceof RunEnded || code === 'not_found' || code === 'conflict') return undefined
+  if (code === 'not_found' || code === 'conflict') return undefined
   throw error
 }
 
