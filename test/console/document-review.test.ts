@@ -63,6 +63,12 @@ inBrowser('Reviewing a document', (stage) => {
     await expectAccessible(page)
     await look(served, page, 'document-review')
 
+    await page.getByRole('button', { name: 'Correct “Fecha”' }).click()
+    await page.getByLabel('Correct value of “Fecha”').fill('0027-04-03')
+    await page.getByRole('button', { name: 'Save the correction' }).click()
+    await expectText(main, 'all four digits of its year')
+    expect(await page.getByText('It will be saved as').count()).toBe(0)
+    await page.keyboard.press('Escape')
     await page.getByRole('button', { name: 'It is April 3, 2027' }).click()
     await expectText(main, /Fecha\s+April 3, 2027\s+Corrected by Accounts/)
     await page.getByRole('button', { name: 'Correct “Total”' }).click()
@@ -102,6 +108,22 @@ inBrowser('Reviewing a document', (stage) => {
     await page.getByRole('link', { name: 'Review a document march.pdf' }).click()
     await page.getByRole('link', { name: 'Open the document' }).waitFor()
     await screenshot(page, 'task-document')
+  })
+
+  it('says that a paid call in doubt holds it, and leads to that doubt', async () => {
+    const run = () => Promise.reject(new Error('The answer was lost'))
+    const entries = [catalogueEntry({ name: 'appraise', gives: 'data', paid: true, run })]
+    const pipeline = { steps: [{ use: 'read-text' }, { use: 'appraise' }] }
+    const served = await backOffice({ stage: stage(), processes: 1, entries, pipeline })
+    const { id } = await served.upload(textPdf([['FACTURA']]), { pipeline: 'invoices' })
+    const page = await openConsole(served, '/t/acme/documents')
+    await expectText(page.getByRole('table'), /Processing\s+Held until somebody settles a doubt/)
+    await page.getByRole('link', { name: 'sample.pdf' }).click()
+    await expectText(page.getByRole('main'), 'It may have charged')
+    await expectLoaded(page.getByRole('img', { name: 'Page 1' }))
+    await screenshot(page, 'document-held')
+    await page.getByRole('link', { name: 'See the doubt' }).click()
+    await page.waitForURL(`**/effects/${(await served.get(id)).effectId}`)
   })
 
   it('reads a failed section again alone, and saves 1.234 as it was meant', async () => {

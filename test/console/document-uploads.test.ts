@@ -1,3 +1,5 @@
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { expect, it } from 'vitest'
 import { lockedPdf, textPdf, truncated } from '../documents/files.ts'
@@ -11,9 +13,43 @@ import {
   PHONE,
   screenshot,
 } from '../support/browser.ts'
+import { temporaryFolder } from '../support/engine.ts'
 import { act, chooseFiles, look, rowOf, submit } from './document-steps.ts'
 
+/** As from the desktop: the browser itself makes the events. */
+async function dragTo(target, file) {
+  const { x, y } = await target.boundingBox()
+  const browser = await target.page().context().newCDPSession(target.page())
+  const data = { items: [], files: [file], dragOperationsMask: 1 }
+  for (const type of ['dragEnter', 'dragOver', 'drop']) {
+    await browser.send('Input.dispatchDragEvent', { type, x: x + 5, y: y + 5, data })
+  }
+}
+
 inBrowser('Uploading documents', (stage) => {
+  it('takes a dragged file by the pipeline that suits its dossier, and says when it misses', async () => {
+    const served = await backOffice({ stage: stage(), work: false })
+    await served.api.ok('PUT', '/pipelines/others', {})
+    await served.api.ok('PUT', '/dossier-types/loan', { requires: [{ type: 'letter' }] })
+    await served.api.ok('PUT', '/dossiers/loan-1', { type: 'loan' })
+    const file = join(temporaryFolder(), 'letter.pdf')
+    await writeFile(file, await textPdf([letter()]))
+    const page = await openConsole(served, '/t/acme/documents')
+    await page.getByRole('combobox', { name: 'Dossier (optional)' }).fill('loan-1')
+    await page.getByRole('option', { name: 'loan-1' }).click()
+    await expect
+      .poll(() => page.getByLabel('Pipeline', { exact: true }).first().inputValue())
+      .toBe('invoices')
+
+    await dragTo(page.getByRole('heading', { level: 1 }), file)
+    await page.getByText('Nothing was uploaded').waitFor()
+    await dragTo(page.getByText('PDF, PNG'), file)
+    await rowOf(page, 'letter.pdf').waitFor()
+    expect((await served.api.ok('GET', '/documents')).items).toMatchObject([
+      { name: 'letter.pdf', dossier: 'loan-1', pipeline: 'invoices' },
+    ])
+  })
+
   it('tells each bad file’s cause in Spanish, and reads the good one among them', async () => {
     const served = await backOffice({ stage: stage(), processes: 1 })
     const page = await openConsole(served, '/t/acme/documents', { locale: 'es-MX' })

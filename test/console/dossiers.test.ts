@@ -40,8 +40,9 @@ inBrowser('Dossiers', (stage) => {
     )
     await expectText(
       by(page, 'list', 'Reasons'),
-      /^Total \(Invoice\) is at least 5,000 MXN\s+Weight 1\s+Not met. The value is too low/,
+      /^Total \(Invoice\) is at least 5,000 MXN\s+Weight 1\s+Not met. The value is too low.\s+MXN\s1,234.50/,
     )
+    await expectText(standing(page), 'Not met: “Total (Invoice) is at least 5,000 MXN”.')
     await inspect(page, 'dossier-review')
 
     for (const description of ['A payslip', MARKUP]) {
@@ -99,6 +100,20 @@ inBrowser('Dossiers', (stage) => {
     await expectText(page.getByRole('heading', { level: 1 }), 'both.pdf')
     await expectText(page.locator('main [aria-current=true]'), /Total/)
     await pagesDrawn(page)
+    await by(page, 'link', 'Dossier loan-17').click()
+    await expectText(page.getByRole('heading', { level: 1 }), 'Ana Muñoz')
+  })
+
+  it('are named in the Inbox, and their list says who decided', async () => {
+    const office = await loanOffice(stage())
+    const { version } = await office.dossier('loan-1', 'Ana Ruiz')
+    const page = await openConsole(office, '/t/acme/inbox')
+    await expectText(page.getByRole('table'), /Decide on a dossier\s+Ana Ruiz · loan-1/)
+    const marta = await office.withRole('operator', 'acme', 'Marta')
+    await marta.ok('POST', '/dossiers/loan-1/decision', { choice: 'reject', version })
+    await by(page, 'link', 'Dossiers').click()
+    await expectText(page.getByRole('table'), /Rejected by a person\s+Marta/)
+    await screenshot(page, 'dossiers-decided')
   })
 
   it('refuse a decision on a version that the person has not seen, and keep the note', async () => {
@@ -156,7 +171,7 @@ inBrowser('Dossiers', (stage) => {
     ).toBe(0)
 
     await page.goBack()
-    await page.getByLabel('Filtrar por estado').selectOption('Todo estado')
+    await page.getByLabel('Filtrar por estado').selectOption('Cualquier estado')
     await page.getByLabel('Buscar por nombre o código').fill('pena')
     await expect.poll(() => table.getByRole('link').allInnerTexts()).toEqual(['Eva Peña'])
     await table.getByRole('link').click()

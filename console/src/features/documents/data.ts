@@ -48,10 +48,6 @@ export function useTypes(
   return useGet('/pipelines/{id}', parts, { enabled, pollMs: false }).data?.types ?? []
 }
 
-/** Undefined until they have been read. */
-export const usePipelineIds = (): string[] | undefined =>
-  useGet('/pipelines', { query: { limit: 100 } }).data?.items.map(({ id }) => id)
-
 export const typeName = (types: DocumentType[], id: string): string =>
   types.find((type) => type.id === id)?.name ?? formatName(id)
 

@@ -35,18 +35,9 @@ export default function DocumentView(): ReactNode {
 }
 
 function Origin({ document }: { document: Document }): ReactNode {
-  const { dossier, pipeline, pipelineVersion: version, createdAt } = document
+  const { pipeline, pipelineVersion: version, createdAt } = document
   return (
     <>
-      {dossier && (
-        <>
-          {t('dossier')}{' '}
-          <TextLink to={['dossiers', dossier]} underline="always">
-            {dossier}
-          </TextLink>
-          {' · '}
-        </>
-      )}
       {pipeline === DEFAULT_PIPELINE && version === 0
         ? t('readByBuiltIn')
         : t('readBy', { pipeline: pipelineName(pipeline), version })}
@@ -81,14 +72,18 @@ function Situation({ document }: { document: Document }): ReactNode {
 }
 
 function Details({ document }: { document: Document }): ReactNode {
-  const { name, status, version, newestVersion } = document
+  const { name, status, version, newestVersion, dossier } = document
   const types = useTypes(document)
   const editable = useCan('operator') && version === newestVersion && status !== 'withdrawn'
   return (
     <>
       <PageHeader
         title={name ?? t('unnamed')}
-        back={{ to: 'documents', label: t('title') }}
+        back={
+          dossier
+            ? { to: ['dossiers', dossier], label: `${t('dossier')} ${dossier}` }
+            : { to: 'documents', label: t('title') }
+        }
         badges={<DocumentBadge status={status} />}
         description={<Origin document={document} />}
         actions={<Actions document={document} types={types} />}

@@ -1,6 +1,6 @@
 import { Stack, Text } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
-import { Loaded, Notice, STATUS_LOOKS } from '../../ui/index.ts'
+import { Loaded, Notice, STATUS_LOOKS, TextLink } from '../../ui/index.ts'
 import { type Document, type DocumentType, isBusy, useDocument, useTypes } from './data.ts'
 import { FailureNotice } from './failure.tsx'
 import { type Choice, useEvidence } from './reading/choice.ts'
@@ -16,7 +16,17 @@ const OPEN_SECTIONS = 8
 
 /** Says where a document stands while it is being read, and why if it could not be. */
 export function Standing({ document }: { document: Document }): ReactNode {
-  const { status, error, sections } = document
+  const { status, error, sections, effectId } = document
+  if (effectId) {
+    return (
+      <Notice tone="warn" role="status" title={t('held.title')}>
+        {t('held.means')}{' '}
+        <TextLink to={['effects', effectId]} underline="always">
+          {t('held.open')}
+        </TextLink>
+      </Notice>
+    )
+  }
   if (status === 'queued' || status === 'processing') {
     const look = status === 'queued' ? STATUS_LOOKS.queued : STATUS_LOOKS.running
     const title = [t(`status.${status}`), standingText(document)].filter(Boolean).join(' · ')

@@ -1,7 +1,7 @@
 import { Progress, Stack, Text } from '@mantine/core'
 import { IconArrowBackUp, IconEraser, IconEye } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
-import { Badge, type Look, STATUS_LOOKS } from '../../ui/index.ts'
+import { Badge, formatNumber, type Look, STATUS_LOOKS } from '../../ui/index.ts'
 import type { Status, Summary } from './data.ts'
 import { t } from './texts/index.ts'
 
@@ -15,10 +15,13 @@ const LOOKS: Record<Status, Look> = {
   erased: { tone: 'neutral', icon: IconEraser },
 }
 
+/** The server counts no further back in the line. */
+const COUNTED = 1000
+
 export const STATUSES = Object.keys(LOOKS) as Status[]
 
 type Standing = { status: Status } & Partial<
-  Pick<Summary, 'position' | 'pages' | 'pagesDone' | 'error'>
+  Pick<Summary, 'position' | 'effectId' | 'pages' | 'pagesDone' | 'error'>
 >
 
 export function DocumentBadge({ status }: { status: Status }): ReactNode {
@@ -28,6 +31,8 @@ export function DocumentBadge({ status }: { status: Status }): ReactNode {
 /** Its place in line, the page that is being read, or why it failed. */
 export function standingText(of: Standing): string | undefined {
   const { status, position, pages, pagesDone = 0, error } = of
+  if (of.effectId) return t('held.title')
+  if (position && position > COUNTED) return t('farBack', { position: formatNumber(COUNTED) })
   if (status === 'queued' && position) return t('position', { position })
   if (status === 'failed' && error) return t(`failure.${error.code}.title`)
   if (status !== 'processing' || !pages) return undefined
@@ -36,7 +41,7 @@ export function standingText(of: Standing): string | undefined {
 
 export function ReadProgress({ of }: { of: Standing }): ReactNode {
   const { status, pages, pagesDone = 0 } = of
-  if (status !== 'processing' || !pages) return null
+  if (status !== 'processing' || !pages || of.effectId) return null
   return <Progress size="sm" w="100%" value={(100 * pagesDone) / pages} aria-label={t('read')} />
 }
 

@@ -12,6 +12,13 @@ function Name({ id, open }: { id: string; open: boolean }): ReactNode {
   return listed?.items.find((each) => each.id === id)?.name ?? shortId(id)
 }
 
+/** Nor does it hold a dossier's name, which erasure must be able to take away. */
+function DossierName({ id, toDecide }: { id: string; toDecide: boolean }): ReactNode {
+  const waiting = toDecide ? ({ verdict: 'review', decision: 'none' } as const) : {}
+  const listed = useGet('/dossiers', { query: { ...waiting, limit: 100 } }).data
+  return [listed?.items.find((each) => each.id === id)?.name, id].filter(Boolean).join(' · ')
+}
+
 export function subjectOf({ payload, status }: Schema<'Task'>): TaskSubject | undefined {
   const given: Record<string, string | undefined> = Object(payload)
   const kind = oneOf(KINDS, given.kind)
@@ -25,5 +32,10 @@ export function subjectOf({ payload, status }: Schema<'Task'>): TaskSubject | un
         to: ['documents', id],
         open: t('task.openDocument'),
       }
-    : { ...words, name: id, to: ['dossiers', id], open: t('task.openDossier') }
+    : {
+        ...words,
+        name: <DossierName id={id} toDecide={kind === 'dossier' && status === 'open'} />,
+        to: ['dossiers', id],
+        open: t('task.openDossier'),
+      }
 }

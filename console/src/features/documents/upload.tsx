@@ -5,6 +5,7 @@ import type { Summary } from './data.ts'
 import { t } from './texts/index.ts'
 import { DossierInput, PipelineSelect, useUsualPipeline } from './upload/destination.tsx'
 import { Gathered, namesOf, SendingRow } from './upload/files.tsx'
+import { useFittest } from './upload/fittest.ts'
 import { enqueue, useSendings } from './upload/queue.ts'
 import { refusalText } from './upload/refusal.ts'
 import { Zone } from './upload/zone.tsx'
@@ -23,6 +24,8 @@ export function Upload(props: UploadProps): ReactNode {
   const tenant = useTenant()
   const [usual, setUsual] = useUsualPipeline()
   const [typed, setTyped] = useState('')
+  const [chosen, setChosen] = useState<string>()
+  const fittest = useFittest(typed.trim())
   const [together, setTogether] = useState(false)
   const [gathered, setGathered] = useState<File[]>([])
   const zone = JSON.stringify([useSession().data?.name, tenant, props.dossier, props.request])
@@ -34,7 +37,7 @@ export function Upload(props: UploadProps): ReactNode {
       shown.current = false
     }
   }, [])
-  const pipeline = props.pipeline ?? usual
+  const pipeline = props.pipeline ?? chosen ?? fittest ?? usual
   if (pipeline === undefined) return <Loading />
 
   function send(files: File[]): void {
@@ -65,8 +68,11 @@ export function Upload(props: UploadProps): ReactNode {
       <Group align="flex-end" gap="sm">
         {props.pipeline === undefined && (
           <PipelineSelect
-            value={usual}
-            onChange={setUsual}
+            value={pipeline}
+            onChange={(id) => {
+              setChosen(id)
+              setUsual(id)
+            }}
             flex="1 1 11rem"
             maw={{ xs: '16rem' }}
           />

@@ -1,5 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query'
 import { type Paged, type Query, type Schema, useGet, usePaged } from '../../ui/index.ts'
+import { type DossierType, useDossierType } from '../pipelines/data.ts'
 
 export type Dossier = Schema<'Dossier'>
 export type Summary = Schema<'DossierSummary'>
@@ -24,5 +25,14 @@ export const useHistory = (id: string): Paged<Entry> =>
     { path: { id }, query: { limit: 10 } },
     { param: 'historyCursor', pollMs: 3000 },
   )
+
+/** The version of its type that a review applied. */
+export function useJudgingType(
+  { type }: Summary,
+  { typeVersion }: Review,
+): DossierType | undefined {
+  const { data } = useDossierType(type, typeVersion)
+  return data?.version === typeVersion ? data : undefined
+}
 
 export const nameOf = ({ id, name }: Summary): string => name ?? id

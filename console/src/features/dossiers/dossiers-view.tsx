@@ -1,4 +1,4 @@
-import { Button, Group, NativeSelect } from '@mantine/core'
+import { Button, Group, NativeSelect, Text } from '@mantine/core'
 import { IconFolders } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import {
@@ -33,6 +33,19 @@ const QUERIES = {
 
 const STATES = Object.keys(QUERIES) as (keyof typeof QUERIES)[]
 
+function StateAndDecider({ dossier }: { dossier: Summary }): ReactNode {
+  return (
+    <>
+      <StateBadge state={stateOf(dossier)} />
+      {dossier.decision && (
+        <Text size="xs" c="dimmed" mt={2}>
+          {dossier.decision.by}
+        </Text>
+      )}
+    </>
+  )
+}
+
 export default function DossiersView(): ReactNode {
   const [filters, setFilters] = useFilters()
   const { type, search } = filters
@@ -43,7 +56,7 @@ export default function DossiersView(): ReactNode {
   const columns: Column<Summary>[] = [
     { header: t('dossier'), cell: nameOf },
     { header: t('new.code'), wideOnly: true, cell: ({ id }) => id },
-    { header: t('stands'), cell: (dossier) => <StateBadge state={stateOf(dossier)} /> },
+    { header: t('stands'), cell: (dossier) => <StateAndDecider dossier={dossier} /> },
     {
       header: t('score.title'),
       cell: ({ score, verdict }) => verdict && score !== null && percent(score),

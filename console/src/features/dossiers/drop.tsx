@@ -2,8 +2,9 @@ import { Stack } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
 import { Loaded } from '../../ui/index.ts'
 import { PipelineSelect } from '../documents/upload/destination.tsx'
+import { fittest } from '../documents/upload/fittest.ts'
 import { Upload } from '../documents/upload.tsx'
-import { type StoredPipeline, usePipelines } from '../pipelines/data.ts'
+import { usePipelines } from '../pipelines/data.ts'
 import type { Dossier, Request } from './data.ts'
 
 interface DropProps {
@@ -12,26 +13,12 @@ interface DropProps {
   onUploaded?: () => void
 }
 
-/** The one that knows the requested type, then the most of the checklist, then one of the tenant's own. */
-function fittest(pipelines: StoredPipeline[], { dossier, request }: DropProps): string | undefined {
-  const wanted = dossier.checklist.flatMap(({ type, anyOf }) => type ?? anyOf ?? [])
-  const knows = ({ types = [] }: StoredPipeline, ids: unknown[]): number =>
-    types.filter(({ id }) => ids.includes(id)).length
-  return pipelines.toSorted(
-    (a, b) =>
-      knows(b, [request?.type]) - knows(a, [request?.type]) ||
-      knows(b, wanted) - knows(a, wanted) ||
-      Math.sign(b.version) - Math.sign(a.version),
-  )[0]?.id
-}
-
-export function Drop(props: DropProps): ReactNode {
-  const { dossier, request, onUploaded } = props
+export function Drop({ dossier, request, onUploaded }: DropProps): ReactNode {
   const [chosen, setChosen] = useState<string>()
   return (
     <Loaded query={usePipelines()}>
       {({ items }) => {
-        const pipeline = chosen ?? fittest(items, props)
+        const pipeline = chosen ?? fittest(items, dossier, request?.type)
         return (
           <Stack gap={4}>
             {items.filter(({ version }) => version > 0).length > 1 && (

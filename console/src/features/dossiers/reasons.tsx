@@ -1,10 +1,11 @@
 import { Text } from '@mantine/core'
 import { IconCircleCheck, IconCircleMinus, IconCircleX, IconHelpHexagon } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
-import { formatList, type Look, TextLink } from '../../ui/index.ts'
+import { formatList, type Look } from '../../ui/index.ts'
 import type { Rule } from '../pipelines/data.ts'
-import { ruleText, useNames } from '../pipelines/names.ts'
+import { type Names, ruleText, useNames } from '../pipelines/names.ts'
 import type { Held, Reason } from './data.ts'
+import { Evidence } from './evidence.tsx'
 import { Line, Lines } from './line.tsx'
 import { t } from './texts/index.ts'
 
@@ -23,6 +24,11 @@ interface ReasonsProps {
   documents: Held[]
 }
 
+export function askedBy(reason: Reason, rules: Rule[], names: Names): string {
+  const rule = rules.find(({ id }) => id === reason.rule)
+  return rule ? ruleText(rule, names) : formatList(reason.fields.map(names.field))
+}
+
 export function Reasons({ reasons, rules, documents }: ReasonsProps): ReactNode {
   const names = useNames()
   const rank = ({ outcome }: Reason): number => Object.keys(LOOKS).indexOf(outcome)
@@ -32,8 +38,7 @@ export function Reasons({ reasons, rules, documents }: ReasonsProps): ReactNode 
         .toSorted((a, b) => rank(a) - rank(b))
         .map((reason) => {
           const { outcome, code, weight, knockOut } = reason
-          const rule = rules.find(({ id }) => id === reason.rule)
-          const asks = rule ? ruleText(rule, names) : formatList(reason.fields.map(names.field))
+          const asks = askedBy(reason, rules, names)
           return (
             <Line
               key={reason.rule}
@@ -46,26 +51,11 @@ export function Reasons({ reasons, rules, documents }: ReasonsProps): ReactNode 
               </Text>
               {code !== 'passed' && ` ${t(`code.${code}`)}`}
               {reason.name && outcome !== 'passed' && <div>{t('reasons.asks', { asks })}</div>}
-              {reason.evidence.map(({ document, version, section, type, field, code: own }) => (
-                <div key={`${document} ${section} ${field}`}>
-                  <TextLink
-                    to={['documents', document]}
-                    search={{ version: `${version}`, section, field }}
-                    display="inline-block"
-                    py={3}
-                  >
-                    {[
-                      names.field(`${type}.${field}`),
-                      documents.find(({ id }) => id === document)?.name,
-                    ]
-                      .filter(Boolean)
-                      .join(' · ')}
-                  </TextLink>
-                  {own === 'passed' &&
-                    code !== 'passed' &&
-                    outcome !== 'skipped' &&
-                    ` · ${t('reasons.passes')}`}
-                </div>
+              {reason.evidence.map((evidence) => (
+                <Evidence
+                  key={`${evidence.document} ${evidence.section} ${evidence.field}`}
+                  {...{ evidence, outcome, documents, names }}
+                />
               ))}
             </Line>
           )

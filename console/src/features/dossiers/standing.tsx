@@ -10,7 +10,15 @@ import {
   Standing,
 } from '../../ui/index.ts'
 import { type Names, requirementText, useNames } from '../pipelines/names.ts'
-import { type Decision, type Dossier, nameOf, type Summary } from './data.ts'
+import {
+  type Decision,
+  type Dossier,
+  nameOf,
+  type Review,
+  type Summary,
+  useJudgingType,
+} from './data.ts'
+import { askedBy } from './reasons.tsx'
 import { LOOKS, stateOf } from './state.tsx'
 import { t } from './texts/index.ts'
 import { basisText, DecisionFacts } from './verdict.tsx'
@@ -28,9 +36,33 @@ export function missingText(
       const name =
         requirementText(each, names) ||
         (asked && asked.length <= SHORT ? asked : t('requests.other'))
+      // The checklist may show another of that type as received.
+      if (each.request && each.type) return t('standing.requested', { name })
       return each.count > 1 ? `${name} (${each.count})` : name
     }),
   )
+}
+
+const MOST_NAMED = 3
+
+/** The rules that kept it from being approved, so that nobody has to look for them. */
+function Unmet({ dossier, review }: { dossier: Dossier; review: Review }): ReactNode {
+  const names = useNames()
+  const rules = useJudgingType(dossier, review)?.rules ?? []
+  return (['failed', 'doubtful'] as const).map((outcome) => {
+    const titles = review.reasons
+      .filter((reason) => reason.outcome === outcome)
+      .map((reason) => t('standing.rule', { name: reason.name ?? askedBy(reason, rules, names) }))
+    const more = titles.splice(MOST_NAMED).length
+    if (more > 0) titles.push(t('standing.moreRules', { count: more }))
+    return (
+      titles.length > 0 && (
+        <Text key={outcome} size="sm" fw={500} maw="48rem">
+          {t(`standing.${outcome}`, { rules: formatList(titles) })}
+        </Text>
+      )
+    )
+  })
 }
 
 type Deciding = Pick<Decision, 'choice' | 'version'>
@@ -66,6 +98,9 @@ export function WhereItStands({ dossier }: { dossier: Dossier }): ReactNode {
           <Text size="sm" maw="48rem">
             {notes.join(' ')}
           </Text>
+        )}
+        {review && (state === 'review' || state === 'rejected') && (
+          <Unmet {...{ dossier, review }} />
         )}
         {state === 'review' && (
           <Allowed needs="operator" explain>

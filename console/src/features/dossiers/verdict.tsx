@@ -1,8 +1,15 @@
 import { Box, Button, Stack, Text } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
 import { Card, Dialog, Facts, formatDate, Quote, Time } from '../../ui/index.ts'
-import { type DossierType, useDossierType } from '../pipelines/data.ts'
-import type { Decision, Dossier, Held, Judgement, Review } from './data.ts'
+import type { DossierType } from '../pipelines/data.ts'
+import {
+  type Decision,
+  type Dossier,
+  type Held,
+  type Judgement,
+  type Review,
+  useJudgingType,
+} from './data.ts'
 import { Line, Lines } from './line.tsx'
 import { Reasons } from './reasons.tsx'
 import { Score } from './score.tsx'
@@ -39,8 +46,7 @@ export function Judged({ judgement, type, documents }: JudgedProps): ReactNode {
 }
 
 function Reviewed({ dossier, review }: { dossier: Dossier; review: Review }): ReactNode {
-  const { data } = useDossierType(dossier.type, review.typeVersion)
-  const type = data?.version === review.typeVersion ? data : undefined
+  const type = useJudgingType(dossier, review)
   return <Judged judgement={review} type={type} documents={dossier.documents} />
 }
 

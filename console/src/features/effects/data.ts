@@ -11,13 +11,13 @@ export const isId = (text = ''): boolean => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]
 export const useEffectRecord = (id: string): UseQueryResult<Effect> =>
   useGet('/effects/{id}', { path: { id } }, { pollMs: 2000 })
 
-const useDoubts = (limit: number): Effect[] | undefined =>
-  useGet('/effects', { query: { state: 'needs_person', limit } }).data?.items
-
-export const useDoubtCount = (): number | undefined => useDoubts(100)?.length
+export const useDoubtCount = (): number | undefined =>
+  useGet('/overview', { query: { period: '24h' } }).data?.attention.effectsNeedingPerson
 
 export const useNextDoubt = (after: string): Effect | undefined =>
-  useDoubts(2)?.find(({ id }) => id !== after)
+  useGet('/effects', { query: { state: 'needs_person', limit: 2 } }).data?.items.find(
+    ({ id }) => id !== after,
+  )
 
 export const useEffectNames = (): string[] =>
   useGet('/effects/schemas', {}, { pollMs: false }).data?.items.map(({ name }) => name) ?? []

@@ -1,6 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query'
-import { type Api, language, type Reply, type Schema, useGet } from '../../ui/index.ts'
-import { WHOLE } from '../properties/data.ts'
+import { type Api, language, type Reply, type Schema, useGet, WHOLE } from '../../ui/index.ts'
 
 export type Pipeline = Schema<'Pipeline'>
 export type DocumentType = Schema<'DocumentType'>

@@ -16,7 +16,9 @@ export function FieldForm(props: { row: Row; save: Save; onClose: () => void }):
   const [code, setCode] = useState(found?.currency ?? '')
   const [tried, setTried] = useState<string>()
   const text = typed.trim()
-  const value = text === '' ? null : isAmount(field) ? parseAmount(text, locale()) : text
+  // The browser takes a year typed as "26" for the year 26.
+  const written = type === 'date' && text.startsWith('0') ? undefined : text
+  const value = text === '' ? null : isAmount(field) ? parseAmount(text, locale()) : written
   const currency = (type === 'money' && value && (code || found?.currency)) || undefined
   const { run, running, error } = useAction(
     (api) =>

@@ -23,6 +23,13 @@ export const en = {
     erased: 'Erased',
   },
   position: 'Position {{position}}',
+  farBack: 'Past position {{position}}',
+  held: {
+    title: 'Held until somebody settles a doubt',
+    means:
+      'A paid service was asked to read it and gave no answer. It may have charged, so Certeza does not ask again by itself.',
+    open: 'See the doubt',
+  },
   pageOf: 'Page {{page}} of {{pages}}',
   read: 'Pages read',
   filter: {
@@ -40,6 +47,7 @@ export const en = {
   },
   upload: {
     title: 'Drop files here',
+    missed: 'Nothing was uploaded. Drop the files inside the dashed box.',
     kinds: 'Scans or photos: PDF, PNG, JPEG, WebP or TIFF.',
     choose: 'Choose files',
     camera: 'Take a photo',
@@ -127,7 +135,7 @@ export const en = {
   boxOf: 'Where “{{name}}” was read',
   section: 'Section',
   details: 'Details of the section',
-  unclassified: 'Unknown type',
+  unclassified: 'Type not recognised',
   noType: 'No type of this pipeline clearly fits these pages, so no fields were read.',
   doubtfulType: 'Its type is doubtful. Check it against the pages.',
   noTypes: 'Only the text was read. To get fields, use a pipeline that has document types.',
@@ -169,7 +177,7 @@ export const en = {
     done: 'Correction saved',
     invalid: {
       text: 'This is not in the form that the field expects.',
-      date: 'Enter a date that exists.',
+      date: 'Enter a date that exists, with all four digits of its year.',
       money: 'Enter an amount, such as 1234.50.',
       number: 'Enter a number, such as 1234.5.',
       curp: 'This is not a valid CURP. Check its 18 characters.',
@@ -239,7 +247,7 @@ export const en = {
     open: 'Erase for good',
     title: 'Erase “{{name}}” for good?',
     means:
-      'The files, text and fields of every version are deleted, and it leaves its dossier. To keep them, withdraw it instead.',
+      'The files, text and fields of every version are deleted, and it leaves its dossier. To keep them, withdraw it instead. A note on one of its tasks stays in the Inbox until old runs are deleted.',
     sure: 'I understand that this cannot be undone',
     submit: 'Erase the document',
     done: 'Document erased',

@@ -25,6 +25,13 @@ export const es: typeof en = {
     erased: 'Borrado',
   },
   position: 'Lugar {{position}}',
+  farBack: 'Después del lugar {{position}}',
+  held: {
+    title: 'Detenido hasta que alguien resuelva una duda',
+    means:
+      'Se pidió a un servicio de pago que lo leyera y no respondió. Puede que haya cobrado, así que Certeza no vuelve a pedirlo por su cuenta.',
+    open: 'Ver la duda',
+  },
   pageOf: 'Página {{page}} de {{pages}}',
   read: 'Páginas leídas',
   filter: {
@@ -42,6 +49,7 @@ export const es: typeof en = {
   },
   upload: {
     title: 'Suelta aquí los archivos',
+    missed: 'No se subió nada. Suelta los archivos dentro del recuadro punteado.',
     kinds: 'Escaneos o fotos: PDF, PNG, JPEG, WebP o TIFF.',
     choose: 'Elegir archivos',
     camera: 'Tomar una foto',
@@ -133,7 +141,7 @@ export const es: typeof en = {
   boxOf: 'Dónde se leyó «{{name}}»',
   section: 'Sección',
   details: 'Detalles de la sección',
-  unclassified: 'Tipo desconocido',
+  unclassified: 'Tipo no reconocido',
   noType:
     'Ningún tipo de este flujo encaja claramente con estas páginas, así que no se leyeron campos.',
   doubtfulType: 'Hay dudas sobre su tipo. Compruébalo en las páginas.',
@@ -178,7 +186,7 @@ export const es: typeof en = {
     done: 'Corrección guardada',
     invalid: {
       text: 'No tiene la forma que espera el campo.',
-      date: 'Escribe una fecha que exista.',
+      date: 'Escribe una fecha que exista, con las cuatro cifras del año.',
       money: 'Escribe un importe, como 1234.50.',
       number: 'Escribe un número, como 1234.5.',
       curp: 'No es una CURP válida. Revisa sus 18 caracteres.',
@@ -240,7 +248,7 @@ export const es: typeof en = {
   withdraw: {
     open: 'Retirar',
     title: '¿Retirar «{{name}}»?',
-    means: 'Deja de contar en su expediente, que se revisa de nuevo. No se borra nada.',
+    means: 'Deja de contar en su expediente, que se evalúa de nuevo. No se borra nada.',
     submit: 'Retirar el documento',
     done: 'Documento retirado',
   },
@@ -248,7 +256,7 @@ export const es: typeof en = {
     open: 'Borrar para siempre',
     title: '¿Borrar «{{name}}» para siempre?',
     means:
-      'Se borran los archivos, el texto y los campos de todas sus versiones, y sale de su expediente. Si quieres conservarlos, mejor retíralo.',
+      'Se borran los archivos, el texto y los campos de todas sus versiones, y sale de su expediente. Si quieres conservarlos, mejor retíralo. Las notas de sus tareas siguen en la Bandeja hasta que se eliminen las ejecuciones antiguas.',
     sure: 'Entiendo que no se puede deshacer',
     submit: 'Borrar el documento',
     done: 'Documento borrado',

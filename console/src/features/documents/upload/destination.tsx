@@ -2,10 +2,14 @@ import { Autocomplete, Select, type SelectProps } from '@mantine/core'
 import { useLocalStorage } from '@mantine/hooks'
 import type { ReactNode } from 'react'
 import { useGet, useTenant } from '../../../ui/index.ts'
-import { DEFAULT_PIPELINE, usePipelineIds } from '../data.ts'
+import { usePipelines } from '../../pipelines/data.ts'
+import { DEFAULT_PIPELINE } from '../data.ts'
 import { t } from '../texts/index.ts'
 
 export const pipelineName = (id: string): string => (id === DEFAULT_PIPELINE ? t('builtIn') : id)
+
+/** Undefined until they have been read. */
+const usePipelineIds = (): string[] | undefined => usePipelines().data?.items.map(({ id }) => id)
 
 export const usePipelineOptions = (): { value: string; label: string }[] =>
   (usePipelineIds() ?? []).map((id) => ({ value: id, label: pipelineName(id) }))

@@ -2,7 +2,7 @@ import { Box, Button, FileButton, Group, Text } from '@mantine/core'
 import { useWindowEvent } from '@mantine/hooks'
 import { IconCamera, IconUpload } from '@tabler/icons-react'
 import { type ReactNode, useRef, useState } from 'react'
-import { Medallion } from '../../../ui/index.ts'
+import { Medallion, toast } from '../../../ui/index.ts'
 import { t } from '../texts/index.ts'
 import classes from './upload.module.css'
 
@@ -31,9 +31,13 @@ export function Zone({ onFiles }: ZoneProps): ReactNode {
   })
   useWindowEvent('dragleave', () => setOver(false))
   useWindowEvent('drop', (event) => {
+    const files = [...(event.dataTransfer?.files ?? [])]
+    const isMiss = files.length > 0 && !(event.target as Element).closest(`.${classes.zone}`)
+    // Only the first of a page's zones says so.
+    if (isMiss && !event.defaultPrevented) toast(t('upload.missed'), 'bad')
     event.preventDefault()
     setOver(false)
-    if (isHere(event)) take([...(event.dataTransfer?.files ?? [])])
+    if (isHere(event)) take(files)
   })
   return (
     <div ref={zone} className={classes.zone} data-over={over || undefined}>

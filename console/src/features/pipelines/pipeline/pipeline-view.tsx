@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react'
-import { useGet, useParam } from '../../../ui/index.ts'
-import { WHOLE } from '../../properties/data.ts'
+import { useGet, useParam, WHOLE } from '../../../ui/index.ts'
 import { type Pipeline, publishPipeline, usePipeline } from '../data.ts'
 import { Editor } from '../editor/editor.tsx'
 import { Language } from './language.tsx'

@@ -32,12 +32,13 @@ export function Settings({ entry, part }: SettingsProps): ReactNode {
     return { ...own, value: (own.value ?? schema?.properties?.[key]?.default) as Value }
   }
   const hint = (key: string): string => String(schema?.properties?.[key]?.default ?? '')
-  const count = (key: 'maxPages' | 'maxCharacters'): ReactNode => {
+  const count = (key: 'maxPages' | 'maxCharacters', description?: string): ReactNode => {
     const { minimum: min = 0, maximum: max = 0 } = schema?.properties?.[key] ?? {}
     return (
       <NumberField
         part={at(part, key) as Part<number>}
         label={t(`setting.${key}`)}
+        description={description}
         placeholder={hint(key)}
         allowDecimal={false}
         wrong={t('between', { min, max })}
@@ -52,10 +53,11 @@ export function Settings({ entry, part }: SettingsProps): ReactNode {
             key={key}
             part={at(part, key) as Part<string>}
             label={t(`setting.${key}`)}
+            description={t(`setting.${key}Help`)}
             placeholder={hint(key)}
           />
         ))}
-        {count('maxCharacters')}
+        {count('maxCharacters', t('setting.maxCharactersHelp'))}
         <OwnFault part={part} wrong={t('setting.noModel')} />
       </>
     )

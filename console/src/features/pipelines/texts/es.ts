@@ -205,6 +205,10 @@ export const es: typeof en = {
     separators: 'Palabras de una página separadora',
     separatorsHelp: 'Pulsa Enter después de cada una.',
     model: 'Modelo',
+    modelHelp:
+      'Como lo llama su proveedor. Déjalo vacío para usar el habitual de esta instalación.',
+    instructionsHelp: 'Opcional. Por ejemplo: «El vendedor aparece en el membrete».',
+    maxCharactersHelp: 'De un texto más largo solo se envían el principio y el final.',
     instructions: 'Instrucciones adicionales para el modelo',
     maxCharacters: 'Máximo de caracteres que se envían',
     noModel:
@@ -250,10 +254,10 @@ export const es: typeof en = {
     new: 'Nueva regla',
     check: 'Comprobar que',
     field: 'Campo',
-    fieldWrong: 'Elige un campo.',
+    fieldWrong: 'Elige un campo que lea algún flujo de lectura publicado.',
     noField: 'Ningún flujo de lectura lee un campo de esta clase',
     fields: 'Campos',
-    fieldsWrong: 'Elige de 1 a 20 campos.',
+    fieldsWrong: 'Elige de 1 a 20 campos que lean los flujos de lectura publicados.',
     documents: 'Si hay varios documentos de ese tipo',
     all: 'Todos deben cumplirla',
     any: 'Basta con uno',
