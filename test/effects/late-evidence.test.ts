@@ -1,4 +1,4 @@
-import { NotStarted } from 'certeza'
+import { NotStarted, PermanentError } from 'certeza'
 import { expect, it } from 'vitest'
 import { z } from 'zod'
 import { gate, onBothDatabases, times, untilRun } from '../support/engine.ts'
@@ -125,6 +125,46 @@ onBothDatabases('A late answer', (stage) => {
     slow.open()
     expect(await engine.result(id)).toBe('ok')
     expect(outcomes(await untilEffect(engine, id, 'closed'))).toEqual(['not_started', 'confirmed'])
+  })
+
+  /** An optional effect whose first send is held past its timeout, and then says that it never left. */
+  async function leftBehind(afterwards) {
+    const slow = gate()
+    const sends = [() => slow.pass().then(() => Promise.reject(new NotStarted())), async () => 'ok']
+    const { engine, id } = await inDoubt(stage(), {
+      ...{ send: () => sends.shift()(), timeout: '2s' },
+      async body(ctx, ship) {
+        await ctx.effect('ship', ship, 'books', { optional: true })
+        return afterwards(ctx)
+      },
+    })
+    async function outcomesOnceAnswered() {
+      slow.open()
+      return outcomes(await untilEffect(engine, id, 'closed'))
+    }
+    return { engine, id, outcomesOnceAnswered }
+  }
+
+  it('that nothing left has an optional effect sent, after its run went on in doubt', async () => {
+    const { engine, id, outcomesOnceAnswered } = await leftBehind(() => 'done')
+    await engine.result(id)
+    expect(await outcomesOnceAnswered()).toEqual(['not_started', 'confirmed'])
+  })
+
+  it('has nothing sent for a run that went on and then failed', async () => {
+    const { engine, id, outcomesOnceAnswered } = await leftBehind(() => {
+      throw new PermanentError('No stock')
+    })
+    await untilRun(engine, id, { status: 'failed' })
+    expect(await outcomesOnceAnswered()).toEqual(['not_started'])
+  })
+
+  it('has nothing sent for a run that went on and was then cancelled', async () => {
+    const { engine, id, outcomesOnceAnswered } = await leftBehind((ctx) => ctx.waitForSignal('go'))
+    await untilRun(engine, id, { waitingFor: [{ kind: 'signal' }] })
+    await engine.runs.cancel(id)
+    await untilRun(engine, id, { status: 'cancelled' })
+    expect(await outcomesOnceAnswered()).toEqual(['not_started'])
   })
 
   it("shows as a duplicate when it proves a person's check wrong", async () => {

@@ -29,7 +29,7 @@ export interface Facts {
   replaced: boolean
   /** A person asked for this check, and it has not been made yet. */
   recovering?: 'lookup' | 'replay'
-  /** A person ordered a send although no run awaits it. */
+  /** It is to be sent although no run awaits it. */
   ordered: boolean
 }
 
@@ -95,6 +95,7 @@ function apply(facts: Facts, event: LedgerEvent): void {
       if (attempt && (attempt.answer?.outcome ?? 'unknown') === 'unknown') attempt.answer = event
       // Whoever found nothing may have looked before it left.
       if (attempt && event.leftLate) attempt.cleared = false
+      if (event.unawaited) facts.ordered = true
       if (event.outcome === 'confirmed') confirm(facts, event.reference)
       break
     }

@@ -38,6 +38,8 @@ export interface Answered {
   retryAfterMs?: number
   /** Of an `unknown`: its write left after the attempt was over, at any time up to this answer. */
   leftLate?: true
+  /** It showed that nothing was sent, after an optional effect's run had gone on in doubt. */
+  unawaited?: true
 }
 
 export interface Checked {

@@ -4,7 +4,14 @@ import type { Evidence } from './call.ts'
 import { inFlight } from './facts.ts'
 import { attemptBegun } from './first-attempt.ts'
 import type { NewEvent, Purpose } from './ledger.ts'
-import { type EffectRecord, type EffectRegistry, lockEffect, note, standingOf } from './record.ts'
+import {
+  type EffectRecord,
+  type EffectRegistry,
+  lockEffect,
+  note,
+  noteEvidence,
+  standingOf,
+} from './record.ts'
 import { saveEffect } from './save.ts'
 
 export interface TaskHost {
@@ -41,7 +48,7 @@ export async function nextTask(
 ): Promise<Task | undefined> {
   const record = await lockEffect(sql, host.effects, lease.id)
   if (!record) return undefined
-  if (evidence) note(record, evidence.event, evidence.result)
+  if (evidence) noteEvidence(record, evidence)
   const owned = record.job?.fence === lease.fence
   const { facts, decision } = standingOf(record)
 

@@ -4,10 +4,11 @@ import { routine } from '../../store/routine.ts'
 import type { Capacity } from '../capacity/definition.ts'
 import { CLEANED_UP } from '../runs/cleaned-up.ts'
 import type { Confinement } from '../runs/locate.ts'
+import type { Evidence } from './call.ts'
 import { type Decision, type Demand, decide, type Situation } from './decide.ts'
 import type { Effect, Policy } from './definition.ts'
 import { factsOf } from './facts.ts'
-import { append, type LedgerEvent, type NewEvent } from './ledger.ts'
+import { type Answered, append, type LedgerEvent, type NewEvent } from './ledger.ts'
 import type { EffectState } from './state.ts'
 
 /** The effects that this process has the code of, by name. */
@@ -126,6 +127,25 @@ export function refresh(record: EffectRecord, registry: EffectRegistry): EffectR
 export function note(record: EffectRecord, event: NewEvent, result?: Encoded): void {
   record.ledger = append(record.ledger, { ...event, at: record.now })
   record.result ??= result ?? null
+}
+
+/**
+ * Adds what a send or a lookup found. If that shows that nothing was sent, after a run went on
+ * believing that it may have been, the send is still owed: closing it would lose it, and ask nobody.
+ */
+export function noteEvidence(record: EffectRecord, { event, result }: Evidence<NewEvent>): void {
+  const isOwed = event.type === 'answer' && clearsLastDoubt(record, event) && isLeftBehind(record)
+  note(record, isOwed ? { ...event, unawaited: true } : event, result)
+}
+
+function clearsLastDoubt({ ledger }: EffectRecord, { attempt, outcome }: Answered): boolean {
+  if (outcome !== 'not_started' && outcome !== 'deferred') return false
+  return factsOf(ledger).doubtful.every((doubt) => doubt.attempt === attempt)
+}
+
+// A run that has failed since may have undone what led to the effect.
+function isLeftBehind({ state, wentOn, awaiting, runFailed }: EffectRecord): boolean {
+  return state === 'needs_person' && wentOn && awaiting.length === 0 && !runFailed
 }
 
 export interface Standing extends Situation {

@@ -11,7 +11,7 @@ import type { Effect } from './definition.ts'
 import type { HttpClient } from './fetch.ts'
 import type { Answered, Checked, NewEvent } from './ledger.ts'
 import { nextTask, type Progress, type Task, type TaskHost } from './next-task.ts'
-import { type EffectRecord, lockEffect, note, standingOf } from './record.ts'
+import { type EffectRecord, lockEffect, noteEvidence, standingOf } from './record.ts'
 import { saveEffect } from './save.ts'
 import { type AskedCall, lookupInSpan, sendInSpan } from './spans.ts'
 
@@ -86,14 +86,14 @@ export class Settler {
     return task.do === 'lookup' ? lookupInSpan({ ...call, http }, now) : undefined
   }
 
-  async #recordLate(id: string, { event, result }: Sent): Promise<void> {
+  async #recordLate(id: string, late: Sent): Promise<void> {
     const { database, effects } = this.#host
-    if (event.outcome === 'unknown') return
+    if (late.event.outcome === 'unknown') return
     await database.persist(() =>
       database.transaction(async (sql) => {
         const record = await lockEffect(sql, effects, id)
         if (!record) return
-        note(record, event, result)
+        noteEvidence(record, late)
         await saveEffect(sql, record)
       }),
     )
