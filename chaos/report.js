@@ -1,7 +1,6 @@
 import { MOST_PER_WINDOW, peaks } from './check/capacity.js'
 import { cameLate } from './check/effects.js'
 import { groupBy } from './check/group.js'
-import { wasLeftUnsent } from './check/modules.js'
 import { CAPACITY } from './terms.js'
 
 const MOST_SHOWN = 10
@@ -62,7 +61,6 @@ export function report(evidence, violations) {
   print('At the receivers', [
     ['shipments', carriers.shipments.length],
     ['mails', mail.mails.length],
-    ['mails shown as failed, after their journey went on', effects.filter(wasLeftUnsent).length],
     ['webhooks', carriers.webhooks.length],
     ['most requests open under the capacity', open, `of ${CAPACITY.slots}`],
     ['most requests in one window of its rate', perWindow, `of ${MOST_PER_WINDOW}`],

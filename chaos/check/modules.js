@@ -2,22 +2,8 @@ import { isDeepStrictEqual } from 'node:util'
 import { MESSAGES } from '../load/guests.js'
 import { groupBy } from './group.js'
 
-/**
- * Its journey went on while it was in doubt, and then its sender came back to say that it had not
- * left. With no run awaiting it, only a person may send it.
- */
-export const wasLeftUnsent = ({ name, certainty, doubtedAt, decisions, actions }) =>
-  name === 'journeys.email' &&
-  certainty === 'not_started' &&
-  Boolean(doubtedAt) &&
-  decisions.length === 0 &&
-  actions.includes('correct')
-
 /** Each acknowledged event is one enrollment, and what it says of each message is true. */
-export function* checkGuests({ load, enrollments, effects, mail }) {
-  const excused = new Set(
-    effects.filter(wasLeftUnsent).map(({ input }) => `${input.enrollment} ${input.step}`),
-  )
+export function* checkGuests({ load, enrollments, mail }) {
   const byGuest = groupBy(enrollments, ({ guest }) => guest)
   const inbox = new Set(mail.mails.map(({ to, step }) => `${to} ${step}`))
   for (const { id, email } of load.guests) {
@@ -26,12 +12,11 @@ export function* checkGuests({ load, enrollments, effects, mail }) {
       yield [found.length ? 'duplicate' : 'lost', `${id} has ${found.length} enrollments`]
       continue
     }
-    const [{ id: enrollment, steps, status: whole }] = found
+    const [{ steps, status: whole }] = found
     for (const message of MESSAGES) {
       const status = steps.find(({ step }) => step === message)?.status
       // One that is active has a run, which is checked with the others.
       if (status === 'in_doubt' || status === 'sending' || (!status && whole === 'active')) continue
-      if (status === 'failed' && excused.has(`${enrollment} ${message}`)) continue
       if (status !== 'sent') yield ['lost', `Mail ${message} to ${id} is ${status ?? 'missing'}`]
       else if (!inbox.has(`${email} ${message}`))
         yield ['untrue', `Mail ${message} to ${id} is sent, and never came`]

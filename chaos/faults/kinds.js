@@ -38,7 +38,7 @@ const spell =
  */
 export const FAULTS = {
   'kill-worker': {
-    share: 3,
+    share: 2,
     takes: 'workers',
     run: (world, { turn }) => strike(world, world.workers, workInTurn(turn), killAndReplace),
   },

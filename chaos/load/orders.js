@@ -23,7 +23,7 @@ export function planOrder(n, random) {
     carrier: random.pick(CARRIERS),
     quoted: random.chance(0.2),
   })
-  return { input: { parcel: `${n}`, parts: Array.from({ length: random.int(2, 40) }, part) } }
+  return { input: { parcel: `${n}`, parts: Array.from({ length: random.int(2, 60) }, part) } }
 }
 
 /** How many shipments it should come to, if all goes well. */
