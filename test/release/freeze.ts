@@ -1,9 +1,19 @@
 // npm run freeze: writes the lists and the fixture afresh, and checks them. It forgets what was
-// promised before, so it is for a project that has released nothing.
+// promised before, so it is only for making the first release.
 import { execFileSync } from 'node:child_process'
 import { rmSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { startVitest } from 'vitest/node'
+import { release } from '../../src/cli/release.ts'
+
+const FIRST_RELEASE = '0.1.0'
+
+if (release.version !== FIRST_RELEASE) {
+  console.error(
+    `The lists and the fixture hold what ${FIRST_RELEASE} promised. To add to them: npm run surface`,
+  )
+  process.exit(1)
+}
 
 async function run(include: string): Promise<void> {
   const options = {

@@ -1,7 +1,8 @@
 // Run by ../freeze.ts, as a test only because the stand-ins need one.
-import { writeFileSync } from 'node:fs'
-import { gzipSync } from 'node:zlib'
-import { expect, it } from 'vitest'
+import { readFileSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { gunzipSync, gzipSync } from 'node:zlib'
+import { expect, it, vi } from 'vitest'
 import { textPdf } from '../../documents/files.ts'
 import { letter, officeOf } from '../../documents/support.ts'
 import { postgresStage, postgresUrl, temporaryFolder } from '../../support/engine.ts'
@@ -10,6 +11,15 @@ import { importOf, leaveGuestsWaiting } from './hotels.ts'
 import { leaveFilesWaiting } from './office.ts'
 import { leaveRunsWaiting } from './runs.ts'
 import { viewsOf } from './views.ts'
+
+// The files are published, so they get no path, host name or secret that looks real.
+Error.stackTraceLimit = 0
+vi.mock('node:os', async (real) => ({ ...(await real()), hostname: () => 'worker.example' }))
+vi.mock('node:crypto', async (real) => {
+  let count = 0
+  const randomBytes = (size) => Buffer.alloc(size).fill(++count, size - 1)
+  return { ...(await real()), randomBytes }
+})
 
 // Long past, so that a test which leans on the real date fails now and not in some years.
 const START = Date.parse('2024-03-04T14:00Z')
@@ -75,6 +85,9 @@ it('writes the fixture', { timeout: 600_000 }, async () => {
   await core.close()
   const exported = await certeza(['export', inFixture('data.certeza'), '--force'], storage)
   expect(world.errors).toEqual([])
+  const data = gunzipSync(readFileSync(inFixture('data.certeza'))).toString()
+  const paths = [process.cwd(), tmpdir(), 'node_modules']
+  expect(paths.filter((path) => (data + views).includes(path))).toEqual([])
 
   const known = {
     ...{ runs, documents, ...links, webhookSecret },
