@@ -26,7 +26,7 @@ export async function openStep(page, title) {
 }
 
 export async function openTrigger(page) {
-  await openStep(page, 'Start:')
+  await openStep(page, 'Start')
 }
 
 /** `place` is as the button says it, such as `after “Services”`. With none, it goes at the end. */

@@ -114,6 +114,30 @@ inBrowser('The journey builder', (stage) => {
     expect((await stored()).version).toBeNull()
   })
 
+  it("fills in a hotel's variable from the text that wants it, and explains a lost endif", async () => {
+    const subject =
+      'Hi{% if property.variables.wifi %}, use {{ property.variables.wifi }}{% endif %}'
+    const body =
+      '{% if property.variables.guideUrl %}[Guide]({{ property.variables.guideUrl }}){% endif %}'
+    const { api, open } = await hotel(stage, {
+      steps: [email('info', 'Information', { subject, body })],
+    })
+    const { id, ...before } = await api.ok('GET', '/properties/mar-azul')
+    const page = await open('?step=info')
+    await page.getByRole('button', { name: 'Fill in for this hotel' }).click()
+    await page.getByLabel('Wi-Fi').fill('MarAzul-5G')
+    await page.getByLabel('Link to the hotel guide').fill('www.marazul.example/guia')
+    await page.getByRole('button', { name: 'Save the details' }).click()
+    await expectText(panel(page), 'Hi, use MarAzul-5G')
+    expect(await api.ok('GET', '/properties/mar-azul')).toEqual({
+      id,
+      ...before,
+      variables: { wifi: 'MarAzul-5G', guideUrl: 'https://www.marazul.example/guia' },
+    })
+    await field(page, 'Subject').fill(subject.replace('{% endif %}', ''))
+    await expectText(card(page, 'Information'), 'has lost its {% endif %}')
+  })
+
   it('warns of a duplicate rule that would swallow a second booking', async () => {
     const { open } = await hotel(stage, { steps: [email('info', 'Information')] })
     const page = await open()

@@ -29,6 +29,13 @@ inBrowser('certeza demo', () => {
     await expectFitsPhone(page)
     await screenshot(page, 'demo-shop')
 
+    // The demo's menu is the longest, and none of it is out of sight.
+    const account = await page.getByRole('button', { name: 'Sign out' }).boundingBox()
+    const settings = await page.getByRole('link', { name: 'Settings' }).boundingBox()
+    const above = await page.getByRole('link', { name: 'Sample files' }).boundingBox()
+    expect(above.y + above.height).toBeLessThanOrEqual(settings.y)
+    expect(settings.y + settings.height).toBeLessThanOrEqual(account.y)
+
     // The two doubts look alike, and only the carrier's books tell them apart.
     expect((await doubts()).map(({ input }) => input.order).sort()).toEqual([1002, 1003])
     await page.getByLabel('Order number').fill('1003')

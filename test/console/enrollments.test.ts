@@ -140,6 +140,16 @@ inBrowser('Enrollments and guests', (stage) => {
     expect(await viewer.getByRole('button', { name: /Actions for|again/ }).count()).toBe(0)
   })
 
+  it("says on a guest's page why a message failed, or why an event started nothing", async () => {
+    const { api, ...served } = await withGuests()
+    await api.ok('POST', '/events', checkIn('mar', 'Bea', { id: 'out', type: 'guest.checked_out' }))
+    const page = await openConsole(served, '/t/acme/guests/bea')
+    await expectText(
+      page.getByRole('list', { name: 'Timeline' }),
+      /No published journey started with this. “Welcome” starts with “Check-in”.*refused the recipient’s address/s,
+    )
+  })
+
   it('finds a guest, records consent, exports them, and erases them only once it is understood', async () => {
     const { api, ...served } = await withGuests()
     const page = await openConsole(served, '/t/acme/guests', { timezoneId: 'America/Mexico_City' })

@@ -13,8 +13,11 @@ inBrowser('Hotels and channels', (stage) => {
   it('leads from an empty account to a guest being welcomed, with no id typed', async () => {
     const login = { user: 'grupo', pass: 'una clave larga' }
     const { api, mail, ...served } = await emptyAccount(stage(), { login })
-    const page = await openConsole(served, '/t/acme/journeys', { locale: 'es-ES' })
+    const page = await openConsole(served, '/t/acme', { locale: 'es-ES' })
     const steps = hotelSteps(page, 'es')
+    await steps.open('Empieza por tu hotel')
+    await expectText(steps.main, 'Empieza por tu primer hotel')
+    await steps.open('Recorridos')
     await expectText(steps.main, 'Primero, añade un hotel')
     await screenshot(page, 'journeys-empty-es')
     await steps.addHotels([
@@ -105,12 +108,12 @@ inBrowser('Hotels and channels', (stage) => {
     const page = await openConsole(served, '/t/acme/properties')
     const { main, dialog, fill, press, submit, connectMail } = hotelSteps(page)
     await connectMail({ port: mail.port, login: { ...login, pass: 'a wrong one' } })
-    await press('Test the connection')
-    await expectText(main.getByRole('alert'), 'The connection failed')
+    await expectText(main.getByRole('alert'), /The connection failed.*did not accept the user/s)
     await press('Edit')
     await fill('Password', login.pass)
     await submit()
-    await expect.poll(() => main.getByRole('alert').count()).toBe(0)
+    await expectText(main, 'The connection works')
+    expect(await main.getByRole('alert').count()).toBe(0)
     await press('Edit')
     expect(await dialog.getByLabel('Password').inputValue()).toBe('')
     await fill('Name', MARKUP)

@@ -54,6 +54,7 @@ inBrowser('Imports', (stage) => {
     await page.getByLabel('Reservation number').selectOption('Expediente')
     await expectText(main, /José Muñoz Peña[\s\S]*Mar 1, 2099[\s\S]*Correo: It is not an e-mail/)
     expect(await page.getByLabel('Only load the reservations').isChecked()).toBe(true)
+    await expectText(main, 'With no “Accepts marketing” column')
     await page.getByLabel('Load, and send messages').check()
     await expectText(main, /first file of Hotel Mar Azul: every coming stay/)
     await expectAccessible(page)

@@ -69,6 +69,20 @@ inBrowser("A journey's group", (stage) => {
     expect(own.draft.steps[2].body).toContain('Nuestro spa')
   })
 
+  it('warns before publishing a clone where its hotel already sends the like', async () => {
+    const { api, read, ...served } = await withWelcome()
+    const { draft } = await read('mar')
+    await api.ok('PUT', '/journeys/older', { ...draft, name: 'Older', property: 'faro' })
+    await api.ok('POST', '/journeys/older/publish')
+    const steps = hotelSteps(await openConsole(served, '/t/acme/journeys/welcome-mar/group'))
+    await steps.clone(['Sierra', 'El Faro'])
+    await steps.press('Publish drafts')
+    const warnings = steps.dialog.getByText('already has')
+    await expectText(warnings, /^El Faro already has “Older”.*$/)
+    await steps.tick(['Mar Azul', 'Sierra'])
+    await warnings.waitFor({ state: 'detached' })
+  })
+
   it('publishes all or none, and pauses, resumes and archives only where asked', async () => {
     const { api, edit, states, ...served } = await withWelcome()
     const page = await openConsole(served, '/t/acme/journeys/welcome-mar/group')

@@ -9,7 +9,7 @@ import { csv, day, HEADER, hotels, row } from './support.ts'
 
 onBothDatabases('An import', (stage) => {
   it("enrolls nobody at a property's first file, and afterwards only for what changed", async () => {
-    const { load, journeyOn, enrolled, events } = await hotels(stage())
+    const { api, load, journeyOn, enrolled, events } = await hotels(stage())
     await journeyOn('reservation.created')
     await journeyOn('guest.checked_in')
     await load(csv(row('other')), 'property=sierra')
@@ -32,6 +32,14 @@ onBothDatabases('An import', (stage) => {
       ...['d reservation.updated', 'e reservation.created'],
     ])
     expect(await enrolled()).toEqual(['c', 'e'])
+
+    const [{ guest }] = (await api.ok('GET', '/journeys/guest-checked_in/enrollments')).items
+    const { timeline } = await api.ok('GET', `/guests/${guest}`)
+    const own = timeline.flatMap(({ event }) => (event?.reservation === 'c' ? [event] : []))
+    expect(own).toMatchObject([
+      { type: 'guest.checked_in', silent: false },
+      { type: 'reservation.created', silent: true },
+    ])
   })
 
   it('loads the good rows, lists the bad ones, and keeps nothing else of the file', async () => {

@@ -34,7 +34,7 @@ export function Sidebar({ onLeave }: { onLeave?: () => void }): ReactNode {
         aria-label={t('views')}
         flex={1}
         px={10}
-        py={4}
+        pt={4}
         gap="md"
         style={{ overflowY: 'auto' }}
         onClick={onLeave}
@@ -51,7 +51,7 @@ export function Sidebar({ onLeave }: { onLeave?: () => void }): ReactNode {
             ))}
           </Stack>
         ))}
-        <Box mt="auto" pb={6}>
+        <Box className={classes.settings}>
           <Entry path="settings" label={() => t('settings.title')} icon={IconSettings} />
         </Box>
       </Stack>

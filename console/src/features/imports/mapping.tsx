@@ -8,7 +8,7 @@ import { t } from './texts/index.ts'
 export const FIELDS = Object.keys(en.field) as Field[]
 
 const REQUIRED: Field[] = ['reservationId', 'arrival', 'departure']
-const USUAL: Field[] = [...REQUIRED, 'status', 'email']
+const USUAL: Field[] = [...REQUIRED, 'status', 'email', 'marketing']
 
 export function Mapping({ preview, settings: { columns }, change }: Editing): ReactNode {
   const [all, setAll] = useState(false)
@@ -47,6 +47,7 @@ export function Mapping({ preview, settings: { columns }, change }: Editing): Re
         )}
         {!columns.email && !columns.phone && <Notice tone="warn">{t('mapping.noAddress')}</Notice>}
         {!columns.status && <Notice tone="warn">{t('mapping.noStatus')}</Notice>}
+        {!columns.marketing && <Notice tone="neutral">{t('mapping.noMarketing')}</Notice>}
       </Stack>
     </Card>
   )

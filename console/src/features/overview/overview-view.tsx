@@ -1,14 +1,17 @@
 import { Code, SegmentedControl, Stack } from '@mantine/core'
-import { IconRocket } from '@tabler/icons-react'
+import { IconBuilding, IconRocket } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import {
   apiUrl,
   Card,
   EmptyState,
   Loaded,
+  Notice,
   oneOf,
   PageHeader,
+  TextLink,
   useFilters,
+  useSession,
   useTenant,
 } from '../../ui/index.ts'
 import { Attention } from './attention.tsx'
@@ -54,19 +57,30 @@ function Panels({ overview }: { overview: Overview }): ReactNode {
 }
 
 function FirstRun(): ReactNode {
+  const hasJourneys = useSession().data?.modules.includes('journeys')
   const command = [
     `curl '${apiUrl(useTenant(), '/runs').replaceAll("'", '%27')}'`,
     '-H "Authorization: Bearer $KEY"',
     `--json '{"workflow": "NAME", "input": {}}'`,
   ]
   return (
-    <Card>
-      <EmptyState icon={IconRocket} tone="accent" title={t('first.title')}>
-        {t('first.next')}
-      </EmptyState>
-      <Code block maw={640} mx="auto" mt={-16} mb="lg" tabIndex={0}>
-        {command.join(' \\\n  ')}
-      </Code>
-    </Card>
+    <Stack>
+      {hasJourneys && (
+        <Notice tone="accent" icon={IconBuilding}>
+          {t('first.hotels')}{' '}
+          <TextLink to="properties" underline="always">
+            {t('first.toHotels')}
+          </TextLink>
+        </Notice>
+      )}
+      <Card>
+        <EmptyState icon={IconRocket} tone="accent" title={t('first.title')}>
+          {t('first.next')}
+        </EmptyState>
+        <Code block maw={640} mx="auto" mt={-16} mb="lg" tabIndex={0}>
+          {command.join(' \\\n  ')}
+        </Code>
+      </Card>
+    </Stack>
   )
 }

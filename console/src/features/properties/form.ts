@@ -51,12 +51,20 @@ export function variableFault(row: VariableRow, rows: VariableRow[]): 'name' | '
   return rows.find((other) => variableFrom(other.name) === name) === row ? undefined : 'taken'
 }
 
+/** People leave "https://" out of an address, and a link does not work without it. */
+export function variableValue(name: string, typed: string): string {
+  const isBare = name.endsWith('Url') && /^[\p{L}\d-]+(\.[\p{L}\d-]+)+([/?#]|$)/u.test(typed.trim())
+  return isBare ? `https://${typed.trim()}` : typed
+}
+
 export function settingsOf({ senderName, from, replyTo, variables, ...rest }: Form): Settings {
-  const rows = variables.filter(isFilled)
+  const rows = variables.filter(isFilled).map((row) => ({ ...row, name: variableFrom(row.name) }))
   return {
     ...rest,
     from: senderName.trim() ? `${senderName.trim()} <${from.trim()}>` : from,
     replyTo: replyTo?.trim() || undefined,
-    variables: Object.fromEntries(rows.map(({ name, value }) => [variableFrom(name), value])),
+    variables: Object.fromEntries(
+      rows.map(({ name, value }) => [name, variableValue(name, value)]),
+    ),
   }
 }

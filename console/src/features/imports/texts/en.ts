@@ -105,6 +105,8 @@ export const en = {
     needed: 'Choose its column',
     more: 'Show more fields',
     noAddress: 'With no e-mail or phone column, these guests cannot be sent anything.',
+    noMarketing:
+      'With no “Accepts marketing” column, new guests get the messages about their stay, and no marketing.',
     noStatus:
       'With no status column, every new reservation counts as confirmed. Nobody checks in, so a welcome that starts with the check-in is never sent.',
   },

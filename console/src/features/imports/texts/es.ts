@@ -110,6 +110,8 @@ export const es: typeof en = {
     more: 'Mostrar más campos',
     noAddress:
       'Sin una columna de correo o de teléfono, no se podrá enviar nada a estos huéspedes.',
+    noMarketing:
+      'Sin la columna «Acepta publicidad», los huéspedes nuevos reciben los mensajes sobre su estancia, pero no los comerciales.',
     noStatus:
       'Sin una columna de estado, toda reserva nueva cuenta como confirmada. Nadie hace el check-in, así que no sale una bienvenida que empiece con él.',
   },

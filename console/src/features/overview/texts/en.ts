@@ -4,6 +4,8 @@ export const en = {
   first: {
     title: 'This tenant has no runs yet',
     next: 'Start one from the Runs view or from your own code, and this page comes alive. A program needs a key, from Settings.',
+    hotels: 'Writing to hotel guests takes no programming.',
+    toHotels: 'Start with your hotel',
   },
   attention: 'What needs a person',
   oldestDoubt: 'Oldest doubt: {{age}}',

@@ -6,6 +6,8 @@ export const es: typeof en = {
   first: {
     title: 'Esta organización aún no tiene ejecuciones',
     next: 'Inicia una desde Ejecuciones o desde tu propio código y la verás aquí. Un programa necesita una clave, que se crea en Configuración.',
+    hotels: 'Para escribir a los huéspedes no hace falta programar.',
+    toHotels: 'Empieza por tu hotel',
   },
   attention: 'Qué requiere atención',
   oldestDoubt: 'Duda más antigua: {{age}}',

@@ -10,7 +10,7 @@ import { t } from '../texts/index.ts'
 import { ChannelField } from './channel.tsx'
 import { languageOptions } from './inputs.tsx'
 import { type GuestStep, MessageText, type Wording, wordingOf } from './message-text.tsx'
-import { Choice, Editable, Findings, type FormProps } from './parts.tsx'
+import { Choice, Editable, Findings, type FormProps, Hint } from './parts.tsx'
 import { TemplateField } from './template-field.tsx'
 import { TextHelp } from './text-help.tsx'
 
@@ -89,6 +89,7 @@ export function MessageForm({ step, set }: FormProps<GuestStep>): ReactNode {
         </Group>
         <Tabs.Panel key={tab} value={tab} pt="xs">
           <Editable>
+            {tags.length > 0 && !readOnly && <Hint>{t('message.eachLanguage')}</Hint>}
             <TextHelp text={[wording.subject, wording.body].join(' ')} />
             <MessageText
               step={step}

@@ -3,6 +3,7 @@ import { useQueryClient } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { ActionDialog, fieldError, formatList } from '../../../../ui/index.ts'
 import { saveProperty } from '../../../properties/data.ts'
+import { variableValue } from '../../../properties/form.ts'
 import { LIMITS } from '../../model/types.ts'
 import { worded } from '../../words.ts'
 import { useBuilder } from '../context.ts'
@@ -64,7 +65,9 @@ function FillDialog({ names, onClose }: { names: string[]; onClose: () => void }
   const { id, name: hotel } = useBuilder().property
   const cache = useQueryClient()
   const [typed, setTyped] = useState<Record<string, string>>({})
-  const filled = Object.entries(typed).filter(([, value]) => value.trim() !== '')
+  const filled = Object.entries(typed)
+    .filter(([, value]) => value.trim() !== '')
+    .map(([name, value]) => [name, variableValue(name, value)])
   return (
     <ActionDialog
       title={t('blanks.title', { hotel })}
@@ -89,7 +92,7 @@ function FillDialog({ names, onClose }: { names: string[]; onClose: () => void }
               key={name}
               data-autofocus={place === 0 || undefined}
               label={worded('variable', name)}
-              {...(name.endsWith('Url') && { type: 'url', placeholder: 'https://' })}
+              {...(name.endsWith('Url') && { inputMode: 'url', placeholder: 'https://' })}
               maxLength={LIMITS.url}
               value={typed[name] ?? ''}
               error={fieldError(error, `variables.${name}`)}

@@ -191,6 +191,7 @@ export const en = {
     addBlank: 'Fill in a blank',
     removeBlank: 'Remove blank {{name}}',
     languages: 'Languages',
+    eachLanguage: 'Each language has its own text, so change them all.',
     addLanguage: 'Add a language',
     removeLanguage: 'Remove this translation',
     hasErrors: 'Has errors',

@@ -194,6 +194,7 @@ export const es: typeof en = {
     addBlank: 'Rellenar un hueco',
     removeBlank: 'Quitar el hueco {{name}}',
     languages: 'Idiomas',
+    eachLanguage: 'Cada idioma tiene su propio texto: cámbialos todos.',
     addLanguage: 'Añadir un idioma',
     removeLanguage: 'Quitar esta traducción',
     hasErrors: 'Tiene errores',
