@@ -44,7 +44,7 @@ export const FAULTS = {
   },
   'lose-replies': { share: 3, run: spell('lose reply', 'lose reply', 'lose request') },
   'cut-after-commit': {
-    share: 6,
+    share: 9,
     async run({ traffic }, { turn }) {
       const [role, pattern] = inTurn(
         [['api', WRITES[0]], ...WRITES.map((one) => ['worker', one])],
@@ -76,7 +76,7 @@ export const FAULTS = {
   },
   'delay-replies': { share: 3, run: spell('delay') },
   'skew-clock': {
-    share: 3,
+    share: 5,
     async run({ traffic, workers, apis }, { random }) {
       const hosts = [...freeOf(workers).slice(0, 2), ...freeOf(apis).slice(0, 1)]
       const skewMs = () => random.pick([-1, 1]) * random.pick([600_000, DAY_MS, 400 * DAY_MS])
