@@ -101,8 +101,8 @@ export async function decide(
   }
 
   const own = { ...made, note: made.note || null, at: await timeNow(database) }
-  const task = await closeTaskOf(client, review.taskRun, { ...made, note: own.note ?? undefined })
-  const decided = task?.status === 'decided' ? task : own
+  const task = await closeTaskOf(client, review.taskRun, { choice: own.choice, by: own.by })
+  const decided = task?.status === 'decided' ? { ...task, note: task.note ?? own.note } : own
   if (decided.by !== own.by || decided.choice !== own.choice) throw already(decided)
   await keepDecision(database, dossier, review, decided)
 }

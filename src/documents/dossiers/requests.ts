@@ -85,7 +85,7 @@ export async function cancelRequest(
   request: RequestRow,
   author: { by: string; note?: string },
 ): Promise<void> {
-  await closeTaskOf(store.client, request.taskRun, { choice: 'cancel', ...author })
+  await closeTaskOf(store.client, request.taskRun, { choice: 'cancel', by: author.by })
   await save(store.database, dossier, { ...request, status: 'cancelled' })
   await note(store.database, dossier, {
     event: 'request_cancelled',

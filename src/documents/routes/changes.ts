@@ -86,10 +86,7 @@ export const changeRoutes: Route[] = [
   }),
 ]
 
-/**
- * Leaves a review's task decided, where a new version would withdraw it. The note stays out of the
- * task, which no erasure reaches.
- */
+/** Leaves a review's task decided, where a new version would withdraw it. */
 export async function decideTask(
   { client }: Store,
   document: DocumentRow,

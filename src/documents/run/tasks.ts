@@ -20,7 +20,8 @@ export async function taskOf(client: Client, runId: string): Promise<Task | unde
 
 /**
  * Closes a run's task, with `choice` if there is one, or sees to it that it never opens. It gives
- * the task as it ends up, since a person may have got there first.
+ * the task as it ends up, since a person may have got there first. No erasure reaches a task,
+ * so `note` is never a person's own.
  */
 export async function closeTaskOf(
   client: Client,

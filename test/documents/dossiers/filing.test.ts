@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest'
 import { onBothDatabases } from '../../support/engine.ts'
 import { textPdf } from '../files.ts'
+import { tablesWith } from '../routes/support.ts'
 import { formOf, invoice, letter } from '../support.ts'
 import { EASY, lender, MIDDLING, PATH } from './support.ts'
 
@@ -59,11 +60,14 @@ onBothDatabases('A dossier', (stage) => {
 
   it('is erased with its documents, and leaves a tombstone that takes nothing more', async () => {
     const office = await lender(MIDDLING, { stage: stage() })
-    const { api, add, asking, dossier, list, get, database } = office
+    const { api, add, asking, dossier, list, get } = office
     await api.ok('PUT', PATH, { type: 'loan', name: 'Ana Ruiz' })
     const { id } = await add([invoice()])
     await asking(1)
     await api.ok('POST', `${PATH}/decision`, { choice: 'accept', version: 1, note: 'Ruiz called' })
+    expect((await dossier()).decision.note).toBe('Ruiz called')
+    const asked = await api.ok('POST', `${PATH}/requests`, { type: 'letter' })
+    await api.ok('POST', `${PATH}/requests/${asked.id}/cancel`, { note: 'Ruiz has none' })
     await api.ok('POST', `${PATH}/requests`, { description: "Ana Ruiz's payslip" })
 
     await api.ok('DELETE', PATH)
@@ -75,11 +79,7 @@ onBothDatabases('A dossier', (stage) => {
     expect((await get(id)).status).toBe('erased')
     expect(await list(`${PATH}/history`)).toMatchObject([{ event: 'erased', by: 'admin' }])
     expect([await list('/dossiers'), await list('/tasks?status=open')]).toEqual([[], []])
-    for (const table of ['dossiers', 'dossier_requests', 'dossier_reviews', 'dossier_history']) {
-      expect(JSON.stringify(await database.rows(`SELECT * FROM certeza.${table}`))).not.toMatch(
-        'Ruiz',
-      )
-    }
+    expect(await tablesWith(office, 'Ruiz')).toEqual([])
     await expect(add([invoice()])).rejects.toThrow(/409.*was erased/)
     expect((await api.send('PUT', PATH, { type: 'loan' })).status).toBe(409)
   })

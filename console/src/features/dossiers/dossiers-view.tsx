@@ -1,4 +1,4 @@
-import { Button, Group, NativeSelect, Text } from '@mantine/core'
+import { Box, Button, Group, NativeSelect, Text } from '@mantine/core'
 import { IconFolders } from '@tabler/icons-react'
 import type { ReactNode } from 'react'
 import {
@@ -55,7 +55,7 @@ export default function DossiersView(): ReactNode {
   const typeName = (id: string): string => types?.find((each) => each.id === id)?.name ?? id
   const columns: Column<Summary>[] = [
     { header: t('dossier'), cell: nameOf },
-    { header: t('new.code'), wideOnly: true, cell: ({ id }) => id },
+    { header: t('new.code'), wideOnly: true, cell: ({ id }) => <Box miw="5rem">{id}</Box> },
     { header: t('stands'), cell: (dossier) => <StateAndDecider dossier={dossier} /> },
     {
       header: t('score.title'),

@@ -247,7 +247,7 @@ export const en = {
     open: 'Erase for good',
     title: 'Erase “{{name}}” for good?',
     means:
-      'The files, text and fields of every version are deleted, and it leaves its dossier. To keep them, withdraw it instead. A note on one of its tasks stays in the Inbox until old runs are deleted.',
+      'The files, text and fields of every version are deleted, and it leaves its dossier. To keep them, withdraw it instead. A note written on one of its tasks, in the Inbox, stays there.',
     sure: 'I understand that this cannot be undone',
     submit: 'Erase the document',
     done: 'Document erased',

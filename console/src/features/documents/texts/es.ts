@@ -256,7 +256,7 @@ export const es: typeof en = {
     open: 'Borrar para siempre',
     title: '¿Borrar «{{name}}» para siempre?',
     means:
-      'Se borran los archivos, el texto y los campos de todas sus versiones, y sale de su expediente. Si quieres conservarlos, mejor retíralo. Las notas de sus tareas siguen en la Bandeja hasta que se eliminen las ejecuciones antiguas.',
+      'Se borran los archivos, el texto y los campos de todas sus versiones, y sale de su expediente. Si quieres conservarlos, mejor retíralo. Una nota escrita en una de sus tareas, en la Bandeja, sigue allí.',
     sure: 'Entiendo que no se puede deshacer',
     submit: 'Borrar el documento',
     done: 'Documento borrado',

@@ -212,7 +212,7 @@ export const en = {
     title: 'Erase “{{name}}”?',
     submit: 'Erase for good',
     data: 'Its name, its documents with everything read from them, and its requests, reviews and decisions are deleted.',
-    kept: 'What stays is its code, its type, and who erased it when. The code cannot be used again. Notes on its decisions and cancelled requests stay in the Inbox until old runs are deleted.',
+    kept: 'What stays is its code, its type, and who erased it when. The code cannot be used again. A note written on one of its tasks, in the Inbox, stays there.',
     understood: 'I understand that this cannot be undone',
     done: 'The dossier was erased.',
   },

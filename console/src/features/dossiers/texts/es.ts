@@ -221,7 +221,7 @@ export const es: typeof en = {
     title: '¿Borrar «{{name}}»?',
     submit: 'Borrar para siempre',
     data: 'Se eliminan su nombre, sus documentos con todo lo que se leyó en ellos, y sus solicitudes, evaluaciones y decisiones.',
-    kept: 'Quedan su código, su tipo, y quién lo borró y cuándo. El código no se puede volver a usar. Las notas de sus decisiones y solicitudes canceladas siguen en la Bandeja hasta que se eliminen las ejecuciones antiguas.',
+    kept: 'Quedan su código, su tipo, y quién lo borró y cuándo. El código no se puede volver a usar. Una nota escrita en una de sus tareas, en la Bandeja, sigue allí.',
     understood: 'Entiendo que no se puede deshacer',
     done: 'Se borró el expediente.',
   },
