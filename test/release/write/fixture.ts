@@ -22,7 +22,11 @@ vi.mock('node:crypto', async (real) => {
 })
 
 // Long past, so that a test which leans on the real date fails now and not in some years.
-const START = Date.parse('2024-03-04T14:00Z')
+const AHEAD_MS = Date.parse('2024-03-04T14:00Z') - Date.now()
+// Ids begin with this process's time, and must sort before those of any machine that runs the test.
+const realNow = Date.now
+Date.now = () => realNow() + AHEAD_MS
+
 const EVENTS = [
   'run.ended',
   'effect.needs_person',
@@ -34,7 +38,7 @@ const EVENTS = [
 // The test engine's clock is a table, which would be exported.
 const setClock = (database) =>
   database.rows(`CREATE OR REPLACE FUNCTION certeza.now() RETURNS timestamptz LANGUAGE sql STABLE
-    RETURN date_trunc('milliseconds', statement_timestamp()) + interval '${START - Date.now()} milliseconds'`)
+    RETURN date_trunc('milliseconds', statement_timestamp()) + interval '${AHEAD_MS} milliseconds'`)
 
 it('writes the fixture', { timeout: 600_000 }, async () => {
   const database = postgresUrl ?? { folder: temporaryFolder() }
