@@ -13,9 +13,15 @@ export const postgresUrl = process.env.CERTEZA_TEST_DATABASE
 
 export const newSchema = () => `test_${randomUUID().replaceAll('-', '')}`
 
+// Not after each test, which would take a folder of blobs from under a worker that is still closing.
+const folders = []
+afterAll(() => {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true })
+})
+
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'certeza-'))
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }))
+  folders.push(folder)
   return folder
 }
 
