@@ -22,7 +22,7 @@ export function readRequests(sql: Sql, key: DossierKey): Promise<RequestRow[]> {
   return sql.rows<RequestRow>(
     `SELECT id, type, description, version, status, document, task_run AS "taskRun", author AS by,
        created_at AS "createdAt", closed_at AS "closedAt"
-     FROM certeza.dossier_requests WHERE ${OF_DOSSIER} ORDER BY id`,
+     FROM certeza.dossier_requests WHERE ${OF_DOSSIER} ORDER BY created_at, id`,
     keyOf(key),
   )
 }

@@ -32,7 +32,7 @@ export async function takeStock(
 ): Promise<{ filed: Filed[]; missing: Missing[] }> {
   const filed = await readFiled(sql, key)
   const requests = await sql.rows<Pick<Request, 'id' | 'type' | 'status'>>(
-    `SELECT id, type, status FROM certeza.dossier_requests WHERE ${OF_DOSSIER} ORDER BY id`,
+    `SELECT id, type, status FROM certeza.dossier_requests WHERE ${OF_DOSSIER} ORDER BY created_at, id`,
     keyOf(key),
   )
   return { filed, missing: missingOf(checklistOf(requires, sectionsOf(filed)), requests) }
