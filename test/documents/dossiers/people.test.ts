@@ -180,12 +180,14 @@ onBothDatabases('A request', (stage) => {
 
 describe('A request', () => {
   it('keeps its place in the list, whatever the clock of the host that gave it its id', async () => {
-    const { api, add, reviewed, dossier, engine } = await lender(EASY)
+    const { api, add, reviewed, dossier, engine, stage } = await lender(EASY)
     await add([invoice()])
     await reviewed(1)
     await api.ok('POST', `${PATH}/requests`, { description: 'First' })
     await engine.transaction((sql) =>
-      sql.query("UPDATE certeza.dossier_requests SET id = 'ffffffff-ffff-7fff-bfff-ffffffffffff'"),
+      sql.query(
+        `UPDATE ${stage.schema}.dossier_requests SET id = 'ffffffff-ffff-7fff-bfff-ffffffffffff'`,
+      ),
     )
     await api.ok('POST', `${PATH}/requests`, { description: 'Second' })
     expect((await dossier()).requests).toMatchObject([
