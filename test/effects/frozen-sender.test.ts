@@ -58,7 +58,7 @@ describe('In the ledger, a write that left late', () => {
   it('is in doubt again, until a lookup comes late enough after it', () => {
     expect(factsOf(givenUp()).certainty).toBe('not_started')
     const { certainty, doubtful } = factsOf(append(givenUp(), LATE))
-    expect([certainty, conclusiveAt(doubtful, 10)]).toEqual(['unknown', 110])
+    expect([certainty, conclusiveAt(doubtful, 10)]).toEqual(['unknown', 120])
   })
 
   it('is a possible duplicate of the one sent meanwhile, and a sure one once it is answered', () => {

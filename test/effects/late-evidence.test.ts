@@ -128,9 +128,10 @@ onBothDatabases('A late answer', (stage) => {
   })
 
   /** An optional effect whose first send is held past its timeout, and then says that it never left. */
-  async function leftBehind(afterwards) {
+  async function leftBehind(afterwards, retryAfter?) {
     const slow = gate()
-    const sends = [() => slow.pass().then(() => Promise.reject(new NotStarted())), async () => 'ok']
+    const refusal = new NotStarted('No room', { retryAfter })
+    const sends = [() => slow.pass().then(() => Promise.reject(refusal)), async () => 'ok']
     const { engine, id } = await inDoubt(stage(), {
       ...{ send: () => sends.shift()(), timeout: '2s' },
       async body(ctx, ship) {
@@ -142,7 +143,7 @@ onBothDatabases('A late answer', (stage) => {
       slow.open()
       return outcomes(await untilEffect(engine, id, 'closed'))
     }
-    return { engine, id, outcomesOnceAnswered }
+    return { engine, id, answer: slow.open, outcomesOnceAnswered }
   }
 
   it('that nothing left has an optional effect sent, after its run went on in doubt', async () => {
@@ -159,11 +160,28 @@ onBothDatabases('A late answer', (stage) => {
     expect(await outcomesOnceAnswered()).toEqual(['not_started'])
   })
 
-  it('has nothing sent for a run that went on and was then cancelled', async () => {
-    const { engine, id, outcomesOnceAnswered } = await leftBehind((ctx) => ctx.waitForSignal('go'))
+  it.each([true, false])(
+    'has nothing sent for a run that went on and was then cancelled, with cleanup %s',
+    async (cleanup) => {
+      const { engine, id, outcomesOnceAnswered } = await leftBehind((ctx) =>
+        ctx.waitForSignal('go'),
+      )
+      await untilRun(engine, id, { waitingFor: [{ kind: 'signal' }] })
+      await engine.runs.cancel(id, { cleanup })
+      await untilRun(engine, id, { status: 'cancelled' })
+      expect(await outcomesOnceAnswered()).toEqual(['not_started'])
+    },
+  )
+
+  it('has nothing sent for a run that fails while that send waits its turn', async () => {
+    const { engine, id, answer, outcomesOnceAnswered } = await leftBehind(async (ctx) => {
+      await ctx.waitForSignal('go')
+      throw new PermanentError('No stock')
+    }, '8s')
     await untilRun(engine, id, { waitingFor: [{ kind: 'signal' }] })
-    await engine.runs.cancel(id)
-    await untilRun(engine, id, { status: 'cancelled' })
+    answer()
+    await untilEffect(engine, id, 'sending')
+    await engine.signal(id, 'go')
     expect(await outcomesOnceAnswered()).toEqual(['not_started'])
   })
 

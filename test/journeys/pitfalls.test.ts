@@ -1,4 +1,7 @@
 import { expect, it } from 'vitest'
+import { lockEffect, noteEvidence } from '../../src/engine/effects/record.ts'
+import { saveEffect } from '../../src/engine/effects/save.ts'
+import { coreOf } from '../../src/engine/engine.ts'
 import { checkIn, email, HOTEL, journey, until, wait, withClock } from './support.ts'
 
 const TWO_MAILS = journey([email('a'), wait('w', '4h'), email('b')])
@@ -214,5 +217,30 @@ withClock('faults that other journey builders have had', (open) => {
     expect(smtp.mails).toMatchObject([
       { subject: "O'Brien & Sons", html: expect.stringContaining('O&#39;Brien &amp; Sons') },
     ])
+  })
+})
+
+withClock('a mail in doubt, whose frozen sender says at last that it never left', (open) => {
+  it.each([
+    ['1h', 'a sent', ['a']],
+    ['2d', 'a skipped too_late', []],
+  ])('after %s ends as "%s"', async (delay, step, mails) => {
+    const { engine, smtp, publish, send, steps, subjects } = await open()
+    smtp.fault = ({ attempt }) => attempt === 1 && 'accept and drop'
+    await publish(journey([email('a')]))
+    await send(checkIn())
+    await engine.skip(delay)
+    expect(await steps()).toEqual(['a in_doubt'])
+
+    const [{ id }] = (await engine.effects.list({ certainty: 'unknown' })).items
+    const { database, registry } = coreOf(engine)
+    await database.transaction(async (sql) => {
+      const record = await lockEffect(sql, registry.effects, id)
+      noteEvidence(record, { event: { type: 'answer', attempt: 1, outcome: 'not_started' } })
+      await saveEffect(sql, record)
+    })
+    await engine.skip('10m')
+    // The first copy is only how the doubt was brought about.
+    expect([await steps(), subjects().slice(1)]).toEqual([[step], mails])
   })
 })

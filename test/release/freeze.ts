@@ -1,17 +1,12 @@
 // npm run freeze: writes the lists and the fixture afresh, and checks them. It forgets what was
-// promised before, so it is only for making the first release.
+// promised before, so it runs only where there is no fixture.
 import { execFileSync } from 'node:child_process'
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { startVitest } from 'vitest/node'
-import { release } from '../../src/cli/release.ts'
 
-const FIRST_RELEASE = '0.1.0'
-
-if (release.version !== FIRST_RELEASE) {
-  console.error(
-    `The lists and the fixture hold what ${FIRST_RELEASE} promised. To add to them: npm run surface`,
-  )
+if (existsSync(new URL('fixture/known.json', import.meta.url))) {
+  console.error('The lists and the fixture hold what was promised. To add to them: npm run surface')
   process.exit(1)
 }
 

@@ -153,7 +153,7 @@ onPostgres('An import whose worker is killed', (stage) => {
     const ids = times(2400, (n) => `r${1000 + n}`)
     const file = csv(row('bad', 'Maybe'), ...ids.map((id) => row(id)))
     const { id } = (await upload(file, 'property=mar-azul&enroll=true')).body
-    const fixture = new URL('worker.js', import.meta.url)
+    const fixture = new URL('fixtures/worker.js', import.meta.url)
     const spawn = () => spawnWorker(fixture, { schema: database.schema, blobs, lease: '3s' })
     const done = async () => (await api.ok('GET', `/imports/${id}`)).rows.done
     const first = spawn()

@@ -23,7 +23,7 @@ export function skipS3(): boolean {
 
 /** A real S3 server on loopback, which checks signatures and has one bucket, `blobs`. */
 export async function startS3() {
-  if (!hasWeed()) throw new Error(`${ABSENT}. Install it: see docs/blobs.md.`)
+  if (!hasWeed()) throw new Error(`${ABSENT}. Install SeaweedFS, as .ci/run does.`)
   const folder = await mkdtemp(join(tmpdir(), 'certeza-s3-'))
   const accessKeyId = `KEY${randomBytes(8).toString('hex')}`
   // Real secrets hold characters that a URL must escape.

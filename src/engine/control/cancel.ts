@@ -18,7 +18,7 @@ export async function cancelRun(
   const run = await lockLiveRun(sql, tenant, id, 'cancelled')
   if (cleanup) return cancelLocked(sql, [run.id], author)
   await post(sql, [{ runId: run.id, kind: 'run', name: 'cancelled', detail: author }])
-  await disarm(sql, [run.id], 'ended')
+  await disarm(sql, [run.id], 'cut short')
   const ending = { fence: run.fence, items: [cancelledEnding(run.id)] }
   await finish(sql, { [run.id]: ending })
 }
@@ -49,17 +49,18 @@ async function cancelLocked(sql: Sql, ids: string[], author: Author): Promise<vo
 
 /**
  * Withdraws what locked runs have left out in the world: tasks, places in line, children and the
- * wish for their effects. A cancellation spares what was begun inside `ctx.cleanup`.
+ * wish for their effects. A cancellation spares what was begun inside `ctx.cleanup`, unless it
+ * cuts the run short.
  */
 export async function disarm(
   sql: Sql,
   ids: string[],
-  because: 'cancelled' | 'ended',
+  because: 'cancelled' | 'cut short' | 'ended',
 ): Promise<void> {
   const spareShielded = because === 'cancelled'
   await withdrawTasksOf(sql, ids, spareShielded)
   await dropTickets(sql, ids)
-  await dropEffectsOf(sql, ids, spareShielded)
+  await dropEffectsOf(sql, ids, { wentOn: because !== 'ended', spareShielded })
   const children = await sql.rows<{ id: string }>(
     `SELECT id FROM certeza.queue WHERE NOT cancelled AND id = ANY (ARRAY(
        SELECT id FROM certeza.runs WHERE parent_id = ANY ($1::uuid[]) AND attached AND NOT (shielded AND $2)))

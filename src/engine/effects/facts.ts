@@ -31,6 +31,8 @@ export interface Facts {
   recovering?: 'lookup' | 'replay'
   /** It is to be sent although no run awaits it. */
   ordered: boolean
+  /** A run went on believing that it may have been sent, and it never was. */
+  owed: boolean
 }
 
 export function inFlight(facts: Facts): Attempt | undefined {
@@ -49,8 +51,9 @@ export function conclusiveAt(
   for (const attempt of doubtful) {
     if (visibleAfterMs === undefined || attempt.visibleAfterMs === undefined) return undefined
     const lagMs = Math.max(visibleAfterMs, attempt.visibleAfterMs)
-    const leftBy = attempt.answer?.leftLate ? attempt.answer.at : 0
-    latest = Math.max(latest, attempt.at + attempt.timeoutMs + lagMs, leftBy + lagMs)
+    // The socket of a write that left late stays open for one more timeout.
+    const from = attempt.answer?.leftLate ? attempt.answer.at : attempt.at
+    latest = Math.max(latest, from + attempt.timeoutMs + lagMs)
   }
   return latest
 }
@@ -70,6 +73,7 @@ export function factsOf(ledger: readonly LedgerEvent[]): Facts {
     abandoned: false,
     replaced: false,
     ordered: false,
+    owed: false,
   }
   for (const event of ledger) apply(facts, event)
   facts.doubtful = facts.attempts.filter(isDoubtful)
@@ -95,7 +99,7 @@ function apply(facts: Facts, event: LedgerEvent): void {
       if (attempt && (attempt.answer?.outcome ?? 'unknown') === 'unknown') attempt.answer = event
       // Whoever found nothing may have looked before it left.
       if (attempt && event.leftLate) attempt.cleared = false
-      if (event.unawaited) facts.ordered = true
+      if (event.unawaited) facts.owed = true
       if (event.outcome === 'confirmed') confirm(facts, event.reference)
       break
     }
@@ -145,5 +149,5 @@ function clear(facts: Facts): void {
 }
 
 function beginAnew(facts: Facts, ordered: boolean): void {
-  Object.assign(facts, { spent: [], abandoned: false, ordered })
+  Object.assign(facts, { spent: [], abandoned: false, ordered, owed: false })
 }

@@ -39,17 +39,20 @@ export async function awaitEffect(
   )
 }
 
-/** These runs no longer want what they awaited: evidence is still gathered, and nothing is sent. */
+/**
+ * These runs no longer want what they awaited: evidence is still gathered, and nothing is sent.
+ * With `wentOn`, the same goes for the optional effects that they left behind.
+ */
 export async function dropEffectsOf(
   sql: Sql,
   runIds: string[],
-  spareShielded: boolean,
+  { wentOn, spareShielded }: { wentOn: boolean; spareShielded: boolean },
 ): Promise<void> {
   await reconsiderEffectsOf(sql, runIds)
   await sql.rows(
     `UPDATE certeza.effect_links SET status = 'dropped'
-     WHERE run_id = ANY ($1::uuid[]) AND (status = 'awaiting' OR status = 'went_on' AND $2) AND NOT (shielded AND $2)`,
-    [runIds, spareShielded],
+     WHERE run_id = ANY ($1::uuid[]) AND (status = 'awaiting' OR status = 'went_on' AND $2) AND NOT (shielded AND $3)`,
+    [runIds, wentOn, spareShielded],
   )
 }
 

@@ -143,9 +143,13 @@ function clearsLastDoubt({ ledger }: EffectRecord, { attempt, outcome }: Answere
   return factsOf(ledger).doubtful.every((doubt) => doubt.attempt === attempt)
 }
 
-// A run that has failed since may have undone what led to the effect.
-function isLeftBehind({ state, wentOn, awaiting, runFailed }: EffectRecord): boolean {
-  return state === 'needs_person' && wentOn && awaiting.length === 0 && !runFailed
+function isLeftBehind({ state, wentOn, awaiting }: EffectRecord): boolean {
+  return state === 'needs_person' && wentOn && awaiting.length === 0
+}
+
+// Asked before each send: the run may be cancelled, or undo what led to the effect, at any time.
+function isStillWanted({ wentOn, runFailed, cleanedUp }: EffectRecord): boolean {
+  return wentOn && !runFailed && !cleanedUp
 }
 
 export interface Standing extends Situation {
@@ -153,8 +157,10 @@ export interface Standing extends Situation {
   state: EffectState
 }
 
-export function standingOf({ id, ledger, policy, awaiting, now }: EffectRecord): Standing {
+export function standingOf(record: EffectRecord): Standing {
+  const { id, ledger, policy, awaiting, now } = record
   const facts = factsOf(ledger)
+  facts.ordered ||= facts.owed && isStillWanted(record)
   // The end of an id is random.
   const chance = Number.parseInt(id.slice(-4), 16) / 0x10000
   const situation = { facts, policy, demand: demandOf(awaiting), now, chance }

@@ -34,11 +34,12 @@ function recipientNow(
   step: MessageStep,
   visit: Visit,
   situation: Situation,
+  isOrdered: boolean,
 ): string | undefined {
   const { now, status, reason, paused } = situation
   if (status === 'stopped' || reason === 'guest_erased') throw skipped(reason ?? status)
-  // Once the enrollment has gone on, only a person can have asked for this, and knows how late it is.
-  const dueAt = visit.endedAt ? now : visit.dueAt
+  // A person who orders a send knows how late it is.
+  const dueAt = isOrdered ? now : visit.dueAt
   const facts = factsOf(situation)
   const decision = decideSend({ journey, step, facts, now: new Date(now), dueAt: new Date(dueAt) })
   if (decision.action === 'skip' || decision.action === 'exit') throw skipped(decision.reason)
@@ -67,7 +68,8 @@ export function messageEffects(
       throw new Rejected('The input names no such message of an enrollment.')
     }
     if (visit.status === 'sent') throw new Rejected('This message has already been sent.')
-    const to = recipientNow(journey, step, visit, situation)
+    const effect = visit.endedAt ? await host.engine.tenant(tenant).effects.get(key) : undefined
+    const to = recipientNow(journey, step, visit, situation, Boolean(effect?.decisions.length))
     // A first attempt has its turn already.
     if (!(await runner.turns.take(situation, step))) {
       throw putOff('Its provider is busy', nextTryMs(situation.now - visit.dueAt))

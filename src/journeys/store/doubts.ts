@@ -11,7 +11,7 @@ interface Doubt {
   status: string
 }
 
-/** A person has ordered another send of a message that its enrollment has left behind. */
+/** A message that its enrollment has left behind is being sent again. */
 export async function followAgain(
   sql: Sql,
   tenant: string,

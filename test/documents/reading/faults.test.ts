@@ -101,14 +101,15 @@ test('a blob store that fails midway is worth a retry, which fetches the file ag
     yield bytes.subarray(0, 100)
     throw new CertezaError('blobs_unavailable', 'The folder /srv/blobs cannot be used')
   }
-  for (const chunks of [broken(), [bytes.subarray(0, 100)]]) {
+  // Only an outage is waited out. A file that just ends may be short for good, so it spends attempts.
+  for (const [chunks, code] of [
+    [broken(), 'blobs_unavailable'],
+    [[bytes.subarray(0, 100)], undefined],
+  ]) {
     const file = { ...source(bytes), stream: async () => Readable.from(chunks) }
     const error = await failure(reader.countPages(file))
     expect(error).not.toBeInstanceOf(PermanentError)
-    expect(error).toMatchObject({
-      code: 'blobs_unavailable',
-      message: expect.not.stringContaining('/'),
-    })
+    expect([error.code, error.message]).toEqual([code, expect.not.stringContaining('/')])
   }
   expect(await reader.countPages(source(bytes))).toBe(1)
 })

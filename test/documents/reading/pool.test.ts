@@ -54,7 +54,7 @@ async function untilBusy(pid) {
 
 async function startHost() {
   const folder = await mkdtemp(join(tmpdir(), 'certeza-reading-'))
-  const host = spawn(process.execPath, [join(import.meta.dirname, 'host.js')], {
+  const host = spawn(process.execPath, [join(import.meta.dirname, 'fixtures/host.js')], {
     env: { ...process.env, TMPDIR: folder },
     detached: true,
   })

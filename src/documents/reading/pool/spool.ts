@@ -15,6 +15,8 @@ export interface Spool {
   close(): Promise<void>
 }
 
+const ENDED_EARLY = 'The blob store gave only part of the file. Restore it, or upload it again.'
+
 export async function fetchSpool(source: SourceFile, signal: AbortSignal): Promise<Spool> {
   const path = join(tmpdir(), `certeza-${newId()}`)
   const handle = await open(path, 'wx+', 0o600).catch(failOnDisk)
@@ -22,7 +24,8 @@ export async function fetchSpool(source: SourceFile, signal: AbortSignal): Promi
     // Without a name, nobody else can open it, and it goes when its process does.
     await unlink(path).catch(failOnDisk)
     const size = await copy(source, handle, signal)
-    if (size < source.size) throw unavailable('it ended early')
+    // Not an outage, which would be waited out for ever: the stored file itself may be short.
+    if (size < source.size) throw new Error(ENDED_EARLY)
     if (size === 0) throw new DocumentFault('empty', 'The file is empty. Upload it again.')
     return {
       file: { id: source.id, type: source.type, size },
