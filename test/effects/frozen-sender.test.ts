@@ -72,6 +72,16 @@ describe('In the ledger, a write that left late', () => {
     expect(counts(append(late, answer(1, 101, 'not_started')))).toEqual([0, 0])
   })
 
+  it('is a possible duplicate if it is answered, and the one sent meanwhile is not', () => {
+    const late = answer(1, 100, 'confirmed', { reference: 'shp_1' })
+    const count = (outcome, contract = {}) =>
+      possibleDuplicates(
+        factsOf([...givenUp(contract), attempt(2, 30, contract), answer(2, 40, outcome), late]),
+      )
+    expect([count('unknown'), count('not_started')]).toEqual([1, 0])
+    expect(count('unknown', { keyLifetimeMs: 101 })).toBe(0)
+  })
+
   it('is no duplicate while the receiver knows its key', () => {
     const count = (keyLifetimeMs) =>
       possibleDuplicates(factsOf([...sentAgain({ keyLifetimeMs }), LATE]))

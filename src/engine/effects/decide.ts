@@ -76,15 +76,17 @@ function inDoubt(situation: Situation): Decision {
   return (replays || repeats) && demand === 'paused' ? { next: 'resume' } : { next: 'person' }
 }
 
-/** Repeats, and writes that left late, when another had been sent that no key ties them to. */
+/** Repeats, and late writes that another overtook with no key to tie them, while either is in doubt. */
 export function possibleDuplicates(facts: Facts): number {
   const { attempts, doubtful } = facts
-  const overtaken = doubtful.filter(
-    ({ attempt, answer, keyLifetimeMs = 0 }) =>
-      answer?.leftLate &&
-      answer.at >= (attempts[0]?.at ?? 0) + keyLifetimeMs &&
-      attempts.some((other) => other.attempt > attempt && other.at <= answer.at),
-  )
+  const overtaken = attempts.filter((late) => {
+    const { answer, keyLifetimeMs = 0 } = late
+    if (!answer || answer.at < (attempts[0]?.at ?? 0) + keyLifetimeMs) return false
+    const since = attempts.filter(({ attempt, at }) => attempt > late.attempt && at <= answer.at)
+    return answer.outcome === 'confirmed'
+      ? since.some((other) => other.purpose !== 'repeat' && doubtful.includes(other))
+      : answer.leftLate && doubtful.includes(late) && since.length > 0
+  })
   return repeatsMade(facts) + overtaken.length
 }
 

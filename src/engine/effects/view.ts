@@ -52,7 +52,7 @@ export interface EffectInfo {
   /** What `recover` would do now. A replay may perform the operation for the first time. */
   recovery: 'lookup' | 'replay' | null
   duplicates: number
-  /** Sends made under `repeatInDoubt`, and unanswered ones that a frozen process made late. */
+  /** Sends made under `repeatInDoubt`, and late ones that overlap another while either is in doubt. */
   possibleDuplicates: number
   replaces: string | null
   replacedBy: string | null
