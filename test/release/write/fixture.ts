@@ -41,10 +41,10 @@ const setClock = (database) =>
     RETURN date_trunc('milliseconds', statement_timestamp()) + interval '${AHEAD_MS} milliseconds'`)
 
 it('writes the fixture', { timeout: 600_000 }, async () => {
-  const database = postgresUrl ?? { folder: temporaryFolder() }
+  expect(postgresUrl, 'CERTEZA_TEST_DATABASE').toBeDefined()
   const storage = {
-    database,
-    schema: postgresUrl ? postgresStage().schema : 'certeza',
+    database: postgresUrl,
+    schema: postgresStage().schema,
     blobs: temporaryFolder(),
   }
   const world = await openWorld(storage, setClock)
@@ -66,7 +66,11 @@ it('writes the fixture', { timeout: 600_000 }, async () => {
   subscriber.isDown = true
   await api.ok('POST', '/runs', { workflow: 'direct', input: 'unannounced' })
   await expect.poll(() => subscriber.refused.length).toBeGreaterThan(0)
-  await worker.kill()
+  await expect
+    .poll(() => list('/effects?state=checking&name=certeza:webhook.deliver'))
+    .toHaveLength(1)
+  // It takes no more work, and is stopped only after the export, so its send is still in flight there.
+  worker.draining = true
 
   // No port of today's is kept.
   await subscribe('https://crm.example/hooks')
@@ -86,8 +90,9 @@ it('writes the fixture', { timeout: 600_000 }, async () => {
 
   const views = await viewsOf(api)
   await server.close()
-  await core.close()
   const exported = await certeza(['export', inFixture('data.certeza'), '--force'], storage)
+  await worker.kill()
+  await core.close()
   expect(world.errors).toEqual([])
   const data = gunzipSync(readFileSync(inFixture('data.certeza'))).toString()
   const paths = [process.cwd(), tmpdir(), 'node_modules']
