@@ -145,6 +145,15 @@ async function driveOn({ api, core, engine, list, subscriber }) {
 
   const until = (await readMoment(core.database)).now + 10 * 86_400_000
   await rig.advance(({ now }) => (now < until ? until : undefined))
+
+  // The server turns events into runs in real time, which the rig knows nothing of.
+  const undelivered = async () => {
+    await rig.advance(() => undefined)
+    const deliveries = await list('/subscriptions/crm/deliveries?limit=1000')
+    return deliveries.filter(({ status }) => status !== 'delivered')
+  }
+  await expect.poll(undelivered, { interval: 100 }).toEqual([])
+  await rig.advance(() => undefined)
 }
 
 async function expectRunsEnded({ engine, receiver, list }) {
