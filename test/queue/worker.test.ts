@@ -31,6 +31,16 @@ onBothDatabases('A worker', (stage) => {
     expect(began.length).toBeLessThan(5000)
   })
 
+  it('begins the runs of one claim in the order of turns, not of arrival', async () => {
+    const began = []
+    const flow = recording(began)
+    const engine = await stage().open({ workflows: [flow] })
+    await startMany(engine, flow, 2, { tenant: 'b' })
+    await startMany(engine, flow, 1, { tenant: 'a' })
+    await engine.work({ concurrency: 4 })
+    await expect.poll(() => began.join('')).toBe('abb')
+  })
+
   it('gives tenants turns, whatever their backlogs and workflows', async () => {
     const began = []
     const flow = recording(began)

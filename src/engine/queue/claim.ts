@@ -53,6 +53,7 @@ const tenantAfter = (
 
 const IN_TURN = 'turns.tenant IS NOT NULL AND NOT (wrapped AND turns.tenant > began_after)'
 
+// In the order of turns, so that a newcomer also begins before those who were served last.
 const TAKE = `WITH job AS (
     UPDATE certeza.queue SET state = 'running', fence = fence + 1, due_at = lease_end, activity = NULL
     WHERE id = ANY (got)
@@ -61,7 +62,8 @@ const TAKE = `WITH job AS (
         SELECT CASE WHEN octet_length(input) <= ${LARGEST_INPUT_BYTES} THEN input END AS input,
                coalesce(scope, id) AS scope, coalesce(root_id, id) AS "rootId", rerun_of IS NOT NULL AS rerun
         FROM certeza.runs WHERE id = queue.id) run) AS run)
-  SELECT taken || array_agg(row_to_json(job) ORDER BY priority DESC, arrival) INTO taken FROM job`
+  SELECT taken || array_agg(row_to_json(job) ORDER BY tenant <= began_after, tenant, priority DESC, arrival)
+  INTO taken FROM job`
 
 /**
  * Takes ready jobs round-robin over tenants. Finding the next tenant is one index seek per lane,
