@@ -122,9 +122,12 @@ function limited<Result>(
       setTimeout(resolve, ABORT_GRACE_MS, error)
     }
   })
-  const timer = setTimeout(() => {
-    cutShort(new CertezaError('timeout', `No answer came within ${describeMs(timeoutMs)}`))
-  }, endsAt - performance.now())
+  const timer = setTimeout(
+    () => {
+      cutShort(new CertezaError('timeout', `No answer came within ${describeMs(timeoutMs)}`))
+    },
+    Math.max(0, endsAt - performance.now()),
+  )
   const stopWatching = lease.onLost(cutShort)
   const outcome = work({ key, tenant, fetch: wire.fetch, abortSignal }, wire).finally(() => {
     clearTimeout(timer)

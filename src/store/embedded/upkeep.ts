@@ -92,9 +92,12 @@ export class Upkeep {
     if (time >= this.#timerAt) return
     clearTimeout(this.#timer)
     this.#timerAt = time
-    this.#timer = setTimeout(() => {
-      this.#timerAt = Infinity
-      this.#wake()
-    }, time - performance.now())
+    this.#timer = setTimeout(
+      () => {
+        this.#timerAt = Infinity
+        this.#wake()
+      },
+      Math.max(0, time - performance.now()),
+    )
   }
 }
