@@ -1,22 +1,10 @@
-import { execFileSync, spawnSync } from 'node:child_process'
-import { once } from 'node:events'
-import { mkdtempSync, rmSync, statfsSync } from 'node:fs'
-import { createServer } from 'node:net'
+import { statfsSync } from 'node:fs'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import pg from 'pg'
+import { hasPostgresPrograms, query, startCluster } from '../test/support/cluster.js'
+
+export { freePort, query } from '../test/support/cluster.js'
 
 const TMPFS = 0x01021994
-
-export async function query(url, text) {
-  const client = new pg.Client(url)
-  await client.connect()
-  try {
-    return (await client.query(text)).rows
-  } finally {
-    await client.end()
-  }
-}
 
 /** The server at CERTEZA_BENCH_DATABASE, else a throwaway one with PostgreSQL's default settings. */
 export async function server() {
@@ -50,34 +38,11 @@ export async function inFreshDatabase(serverUrl, work) {
   }
 }
 
-export async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1')
-  await once(probe, 'listening')
-  const { port } = probe.address()
-  await once(probe.close(), 'close')
-  return port
-}
-
 async function throwawayCluster() {
-  const programs = spawnSync('pg_config', ['--bindir'], { encoding: 'utf8' }).stdout?.trim()
-  if (!programs) {
+  if (!hasPostgresPrograms) {
     throw new Error('Install PostgreSQL, or set CERTEZA_BENCH_DATABASE to the URL of one.')
   }
-  const folder = mkdtempSync(join(tmpdir(), 'certeza-bench-'))
-  // PostgreSQL refuses to run as root.
-  const asOwner = process.getuid?.() === 0 ? ['runuser', '-u', 'postgres', '--'] : []
-  if (asOwner.length > 0) execFileSync('chown', ['postgres', folder])
-  const run = (program, ...more) => {
-    const [command, ...rest] = [...asOwner, join(programs, program), '-D', folder, ...more]
-    execFileSync(command, rest, { cwd: folder, stdio: ['ignore', 'ignore', 'inherit'] })
-  }
-  const port = await freePort()
-  run('initdb', '-U', 'postgres', '--auth=trust', '--encoding=UTF8', '--no-locale')
-  run('pg_ctl', 'start', '-l', join(folder, 'log'), '-o', `-h 127.0.0.1 -p ${port} -k ${folder}`)
+  // The server is removed on exit, which a signal would skip.
   process.on('SIGINT', () => process.exit(130))
-  process.on('exit', () => {
-    run('pg_ctl', 'stop', '-m', 'immediate')
-    rmSync(folder, { recursive: true })
-  })
-  return `postgres://postgres@127.0.0.1:${port}/postgres`
+  return (await startCluster()).url
 }
