@@ -1,10 +1,25 @@
 import { existsSync } from 'node:fs'
-import { mkdtemp, open, readdir, readFile, rm, stat, utimes, writeFile } from 'node:fs/promises'
+import {
+  mkdir,
+  mkdtemp,
+  open,
+  readdir,
+  readFile,
+  rm,
+  stat,
+  utimes,
+  writeFile,
+} from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { PassThrough, Readable } from 'node:stream'
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest'
 import { type Blobs, openBlobs } from '../../src/store/blobs/blobs.ts'
+
+vi.mock('node:fs/promises', async (original) => {
+  const real = await original()
+  return { ...real, mkdir: vi.fn(real.mkdir) }
+})
 
 const ACME = 't-acme-822b33ad87c148a0a20a5ba7cd5ebcaa68d36a18e7aad165554903f52ca82757'
 
@@ -82,6 +97,19 @@ test('a delete that empties a folder never costs a put that is entering it', asy
       }
     }),
   )
+})
+
+// The race above ends in ENOTDIR once in some 30,000 puts, so here mkdir is made to lose it.
+test.each(['ENOENT', 'ENOTDIR'])('a put goes on when a vanished folder gives %s', async (code) => {
+  const content = new PassThrough()
+  const put = blobs.put(content, { key: 'a/b' })
+  content.write('x')
+  await expect.poll(() => readdir(join(root, 'drafts'))).toHaveLength(1)
+  vi.mocked(mkdir).mockRejectedValueOnce(Object.assign(new Error(code), { code }))
+  content.end()
+  await put
+  expect(vi.mocked(mkdir).mock.settledResults.at(-2).value).toMatchObject({ code })
+  expect(String(await blobs.get('a/b'))).toBe('x')
 })
 
 test('a draft abandoned for an hour is swept, and one in progress is not', async () => {

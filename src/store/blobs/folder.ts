@@ -9,6 +9,9 @@ import { diskFault, makeFolder, syncFolders, unlessMissing } from './disk.ts'
 // Other processes may be writing here, so only age shows that a draft's writer died.
 const ABANDONED_MS = 60 * 60 * 1000
 const MOST_MOVES = 50
+// A delete may take a folder away while it is still empty. If that is a parent which Node's
+// recursive mkdir has just seen, it says ENOTDIR.
+const FOLDER_GONE = ['ENOENT', 'ENOTDIR']
 
 export class FolderBackend implements Backend {
   readonly #root: string
@@ -84,8 +87,7 @@ export class FolderBackend implements Backend {
         await rename(draft, file)
         break
       } catch (error) {
-        // A delete may take the folder away while it is still empty.
-        if (errorCode(error) !== 'ENOENT' || moves === MOST_MOVES) throw error
+        if (!FOLDER_GONE.includes(errorCode(error)) || moves === MOST_MOVES) throw error
       }
     }
     // All of them, since another put may have made one and not synced it yet.
