@@ -3,6 +3,7 @@ import type { Module } from '../server/module.ts'
 import { Entry } from './catalogue/entry.ts'
 import type { ModelOptions } from './catalogue/llm/endpoint.ts'
 import { modelEntries } from './catalogue/llm/entries.ts'
+import { documentChores } from './chores.ts'
 import { Desk } from './desk.ts'
 import { dossierRoutes, dossierWorkflows } from './dossiers/index.ts'
 import { dossierTables } from './dossiers/tables.ts'
@@ -12,7 +13,6 @@ import { documentWorkflow } from './run/document.ts'
 import { reviewWorkflow } from './run/review.ts'
 import { sectionWorkflow } from './run/section.ts'
 import { documentTables } from './store/tables.ts'
-import { keepSweeping } from './sweep.ts'
 
 export interface DocumentsOptions {
   /** Your own entries of the catalogue. Give the same ones to every server and worker. */
@@ -40,10 +40,10 @@ export function documents(options: DocumentsOptions = {}): Module {
     migrations: { module: 'documents', steps: [[documentTables, dossierTables].join(';\n')] },
     events: ['document.finished', 'dossier.verdict'],
     routes: [...documentRoutes, ...dossierRoutes],
+    chores: documentChores,
     open(host) {
       const desk = new Desk(host, { entries: added, processes, slots })
       const section = sectionWorkflow(desk)
-      const sweeping = keepSweeping(host)
       return {
         workflows: [
           documentWorkflow(desk, section),
@@ -53,10 +53,7 @@ export function documents(options: DocumentsOptions = {}): Module {
           ...dossierWorkflows(host),
         ],
         effects: [...desk.effects.values()],
-        close() {
-          desk.reader.retire()
-          return sweeping
-        },
+        close: async () => desk.reader.retire(),
       }
     },
   }

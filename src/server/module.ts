@@ -42,6 +42,9 @@ export interface Parts {
   close?(): Promise<void>
 }
 
+/** Tidying that every server does now and then, so several may do it at once. */
+export type Chore = (host: Host) => Promise<void>
+
 /** A part of the product that brings its own tables, workflows and routes, such as `journeys()`. */
 export interface Module {
   readonly name: string
@@ -51,11 +54,8 @@ export interface Module {
   readonly routes?: readonly Route[]
   /** @internal */
   readonly events?: readonly string[]
-  /**
-   * By table, SQL for the rows that are no longer wanted.
-   * @internal
-   */
-  readonly stale?: Record<string, string>
+  /** @internal */
+  readonly chores?: readonly Chore[]
   /**
    * Called once its tables exist.
    * @internal

@@ -79,7 +79,7 @@ export async function createServer(options: ServerOptions): Promise<Server> {
     ownEffects,
     closing: closing.signal,
   }
-  const sweeping = keepSweeping(host, modules)
+  let sweeping: Promise<void> | undefined
   const opened: Parts[] = []
   async function close(): Promise<void> {
     closing.abort()
@@ -98,6 +98,7 @@ export async function createServer(options: ServerOptions): Promise<Server> {
     await host.access.forgetNewAdminKey()
     throw error
   }
+  sweeping = keepSweeping(host, modules)
   const handler = createHandler(host, core)
   return {
     fetch: handler,

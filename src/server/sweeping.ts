@@ -1,27 +1,27 @@
-import { setTimeout as sleep } from 'node:timers/promises'
-import type { Database } from '../store/database.ts'
+import { rest } from '../core/rest.ts'
 import { loggable } from './log.ts'
-import type { Host, Module } from './module.ts'
+import type { Chore, Host, Module } from './module.ts'
 
 const EVERY_MS = 600_000
 const MOST_AT_ONCE = 5000
 
-/** Deletes the modules' stale rows now and then, until the server closes. */
+/** Does the modules' chores at the start, and then now and again until the server closes. */
 export async function keepSweeping(host: Host, modules: readonly Module[]): Promise<void> {
-  const { database, log, closing } = host
-  while (await sleep(EVERY_MS, true, { signal: closing, ref: false }).catch(() => false)) {
-    await sweep(database, modules, closing).catch((error: unknown) => {
-      log.warn({ error: loggable(error) }, 'sweep failed')
-    })
-  }
+  do {
+    for (const chore of modules.flatMap(({ chores = [] }) => chores)) {
+      if (host.closing.aborted) return
+      await chore(host).catch((error: unknown) => {
+        // An engine that is closed before its server is no trouble to report.
+        if (Object(error).code === 'closed') return
+        host.log.warn({ error: loggable(error) }, 'sweep failed')
+      })
+    }
+  } while (await rest(EVERY_MS, host.closing))
 }
 
-export async function sweep(
-  database: Database,
-  modules: readonly Module[],
-  closing?: AbortSignal,
-): Promise<void> {
-  for (const [table, isStale] of modules.flatMap(({ stale = {} }) => Object.entries(stale))) {
+/** Deletes the rows of `table` for which the SQL `isStale` holds. */
+export function deleteStale(table: string, isStale: string): Chore {
+  return async ({ database, closing }) => {
     let deleted: unknown[]
     do {
       deleted = await database.rows(
@@ -29,6 +29,6 @@ export async function sweep(
            SELECT ctid FROM certeza.${table} WHERE ${isStale} LIMIT ${MOST_AT_ONCE} FOR UPDATE SKIP LOCKED))
          RETURNING true`,
       )
-    } while (deleted.length === MOST_AT_ONCE && !closing?.aborted)
+    } while (deleted.length === MOST_AT_ONCE && !closing.aborted)
   }
 }

@@ -1,9 +1,7 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import pg from 'pg'
+import { rest } from '../core/rest.ts'
 
 const AGAIN_MS = 1000
-
-const ignore = (): void => {}
 
 /**
  * Listens until `signal` is aborted, and comes back after an outage. It has its own connection, so
@@ -31,6 +29,6 @@ export async function keepListening(
     }
     signal.removeEventListener('abort', cut)
     cut()
-    await sleep(AGAIN_MS, undefined, { signal, ref: false }).catch(ignore)
+    await rest(AGAIN_MS, signal)
   }
 }

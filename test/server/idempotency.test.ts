@@ -57,6 +57,18 @@ onBothDatabases('An Idempotency-Key', (stage) => {
     expect(await countRuns(engine)).toBe(2)
   })
 
+  it('is deleted with its answer after that, though no server lives for ten minutes', async () => {
+    const { api, database, another } = await open()
+    await start(api)
+    await passTime(database, '2 hours')
+    await api.send('POST', '/runs', START, { 'idempotency-key': 'booking-18' })
+    await passTime(database, '25 hours')
+    await another()
+    await expect
+      .poll(() => database.rows('SELECT key FROM certeza.idempotency_keys'))
+      .toEqual([{ key: 'booking-18' }])
+  })
+
   it('gives the answer that was lost on its way', async () => {
     const { engine, api, server } = await open()
     const lossy = await listen((request, response) => {

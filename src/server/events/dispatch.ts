@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { rest } from '../../core/rest.ts'
 import type { Connection } from '../../index.ts'
 import type { Sql } from '../../store/database.ts'
 import { loggable } from '../log.ts'
@@ -36,7 +36,7 @@ export async function dispatch(host: Host): Promise<void> {
     })
     if (started === undefined) return
     restMs = started > 0 ? SHORTEST_REST_MS : Math.min(restMs * 2, LONGEST_REST_MS)
-  } while (await sleep(restMs, true, { signal: host.closing, ref: false }).catch(() => false))
+  } while (await rest(restMs, host.closing))
 }
 
 async function dispatchOnce(host: Host): Promise<number> {

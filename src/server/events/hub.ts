@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises'
+import { rest } from '../../core/rest.ts'
 import { engineClosed } from '../../store/database.ts'
 import { Problem } from '../http/problem.ts'
 import { loggable } from '../log.ts'
@@ -64,7 +64,7 @@ class Hub {
   async #poll(): Promise<void> {
     const { closing, log } = this.#host
     for (let restMs = POLL_MS; this.#audiences.size > 0; ) {
-      await sleep(restMs, undefined, { signal: closing, ref: false }).catch(() => {})
+      await rest(restMs, closing)
       await this.#inTurn(async () => {
         try {
           if (closing.aborted) for (const stream of this.#all()) stream.end()

@@ -1,4 +1,5 @@
 import type { Module } from '../module.ts'
+import { deleteStale } from '../sweeping.ts'
 import { delivererOf } from './deliver.ts'
 import { deliveryRoutes } from './delivery-routes.ts'
 import { dispatch } from './dispatch.ts'
@@ -14,12 +15,15 @@ export const events: Module = {
   name: 'events',
   events: ENGINE_EVENTS,
   routes: [...subscriptionRoutes, ...deliveryRoutes, streamRoute],
-  stale: {
+  chores: [
     // Those that still wait go too, or a receiver that is never mended would fill the disk.
-    deliveries: `created_at <= certeza.now() - interval '14 days' AND status <> 'sending'`,
-    stream_listeners: 'expires_at <= statement_timestamp()',
-    stream_inbox: 'process NOT IN (SELECT process FROM certeza.stream_listeners)',
-  },
+    deleteStale(
+      'deliveries',
+      `created_at <= certeza.now() - interval '14 days' AND status <> 'sending'`,
+    ),
+    deleteStale('stream_listeners', 'expires_at <= statement_timestamp()'),
+    deleteStale('stream_inbox', 'process NOT IN (SELECT process FROM certeza.stream_listeners)'),
+  ],
   open(host) {
     const { workflow, effects } = delivererOf(host)
     const dispatching = dispatch(host)

@@ -4,6 +4,7 @@ import { serverMigrations } from '../migrations.ts'
 import type { Module } from '../module.ts'
 import { overviewRoutes } from '../overview/routes.ts'
 import type { Route } from '../route.ts'
+import { deleteStale } from '../sweeping.ts'
 import { capacityRoutes } from './capacities.ts'
 import { catalogueRoutes } from './catalogue.ts'
 import { effectRoutes } from './effects.ts'
@@ -31,7 +32,7 @@ const service: Module = {
     ...sessionRoutes,
     ...healthRoutes,
   ],
-  stale: { sessions: EXPIRED, idempotency_keys: EXPIRED },
+  chores: [deleteStale('sessions', EXPIRED), deleteStale('idempotency_keys', EXPIRED)],
 }
 
 /** The modules that every server has, and then the given ones. */

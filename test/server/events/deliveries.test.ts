@@ -1,8 +1,6 @@
 import { createTestEngine } from 'certeza/testing'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { raise } from '../../../src/server/events/index.ts'
-import { allModules } from '../../../src/server/routes/index.ts'
-import { sweep } from '../../../src/server/sweeping.ts'
+import { events, raise } from '../../../src/server/events/index.ts'
 import { receiver } from '../../connectors/support.ts'
 import { onPostgres, run, times } from '../../support/engine.ts'
 import { spawnWorker } from '../../support/processes.ts'
@@ -51,7 +49,8 @@ describe('A delivery', () => {
       { certainty: 'unknown', state: 'closed' },
     ])
 
-    const tidy = () => sweep(database, allModules())
+    const closing = new AbortController().signal
+    const tidy = () => Promise.all(events.chores.map((chore) => chore({ database, closing })))
     await tidy()
     expect(await deliveries()).toHaveLength(1)
     await engine.skip('14d')
