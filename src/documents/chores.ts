@@ -1,3 +1,4 @@
+import { loggable } from '../server/log.ts'
 import type { Chore, Host } from '../server/module.ts'
 import { closeErasure, deleteBlobs, eraseTrial } from './erasure/erase.ts'
 import { TRIAL } from './store/pipelines.ts'
@@ -38,7 +39,12 @@ function finishEach(
 ): Chore {
   return async (host) => {
     for (const leftover of await host.database.rows<Leftover>(`${find} LIMIT ${MOST_AT_ONCE}`)) {
-      if (!host.closing.aborted) await finish(host, leftover)
+      if (host.closing.aborted) return
+      // One that always fails must not keep those behind it from being erased.
+      await finish(host, leftover).catch((error: unknown) => {
+        const { tenant, id } = leftover
+        host.log.warn({ tenant, id, error: loggable(error) }, 'sweep failed')
+      })
     }
   }
 }

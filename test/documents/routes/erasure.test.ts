@@ -1,3 +1,5 @@
+import { readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { catalogueEntry, documents } from 'certeza/documents'
 import { expect, it } from 'vitest'
 import { gate, onBothDatabases, times } from '../../support/engine.ts'
@@ -92,6 +94,31 @@ onBothDatabases('Erasure', (stage) => {
     expect(await office.get(later.id)).toEqual(later)
     expect(await bytesOf(await download(api, `/documents/${later.id}/files/1`))).toEqual(pdf)
   })
+})
+
+it("finishes one tenant's erasure behind another's that cannot be finished", async () => {
+  const office = await backOffice({ work: false })
+  for (const tenant of ['broken', 'sound']) {
+    await office.engine.tenant(tenant).blobs.put('x', { key: 'left/over' })
+    await office.database.rows(
+      `INSERT INTO certeza.document_erasures VALUES (gen_random_uuid(), $1, '{left/}', certeza.now() - interval '1 hour')`,
+      [tenant],
+    )
+  }
+  const broken = join(
+    office.blobs,
+    readdirSync(office.blobs).find((name) => /broken/.test(name)),
+  )
+  rmSync(broken, { recursive: true })
+  writeFileSync(broken, '')
+
+  const engine = await office.stage.open({ blobs: office.blobs })
+  const { logs, database } = await serve(engine, { modules: [documents()] })
+  await expect
+    .poll(() => database.rows('SELECT tenant FROM certeza.document_erasures'), SOON)
+    .toEqual([{ tenant: 'broken' }])
+  expect(await engine.tenant('sound').blobs.has('left/over')).toBe(false)
+  expect(logs).toMatchObject([{ message: 'sweep failed', tenant: 'broken' }])
 })
 
 it('finishes an erasure and ends a trial whose runs were cancelled before they began', async () => {
