@@ -32,6 +32,14 @@ export class NoCapacity extends NotStarted {
 /** Thrown from `send` when the receiver refused the operation for good, before it began. */
 export class Rejected extends Error {
   override name = 'Rejected'
+  /** The receiver's HTTP or SMTP status, where a connector threw it. */
+  declare status?: number
+  /** The provider's own code for the refusal. */
+  declare code?: string
+  /** These three come from `stripeEffect`. */
+  declare declineCode?: string
+  declare paymentIntent?: string
+  declare requestId?: string
 }
 
 /** How long `NoCapacity` holds when the provider does not say, and the least it ever holds. */

@@ -38,6 +38,7 @@ export function userProject() {
       target: 'es2023',
       types: ['node'],
       strict: true,
+      exactOptionalPropertyTypes: true,
       noEmit: true,
       allowImportingTsExtensions: true,
     }

@@ -21,7 +21,7 @@ export interface SettlerHost extends TaskHost {
   lines: Lines
   onError(error: unknown): void
   /** Where certeza/testing steps in, once a step's or send's work is done: an error replaces its answer. */
-  afterWork?(step: string): Promise<Error | undefined>
+  afterWork?: ((step: string) => Promise<Error | undefined>) | undefined
 }
 
 /** Carries out what `decide` says for the effects that this worker has claimed. */
