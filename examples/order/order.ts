@@ -1,5 +1,6 @@
 import { Cancelled, type Duration, StepError, workflow } from 'certeza'
 import { httpEffect, stripeEffect } from 'certeza/connectors'
+import { z } from 'zod'
 
 export interface Order {
   id: string
@@ -43,6 +44,8 @@ export function orderFlow({ stripe, carrierUrl }: Settings) {
     name: 'carrier.create-shipment',
     url: `${carrierUrl}/shipments`,
     body: ({ id, address }) => ({ order: id, address }),
+    // The workflow needs the id, so whoever confirms a doubt must give it.
+    output: z.object({ id: z.string().min(1) }),
   })
 
   const order = workflow({ name: 'order' }, async (ctx, input: Order) => {

@@ -65,6 +65,48 @@ onBothDatabases('An operator', (stage) => {
     expect(carrier.posts).toHaveLength(1)
   })
 
+  const usesId = async (ctx, ship, input) =>
+    (await ctx.effect('ship', ship, input)).id.toUpperCase()
+
+  it('mends a result that a run has failed on, however often it was rerun in vain', async () => {
+    const { carrier, engine, id, doubt } = await inDoubt(stage(), {
+      ...{ body: usesId, keys: true, retry: { attempts: 2, delay: 0 } },
+      script: ['lose', 'lose'],
+    })
+    const rerun = async (failed) => (await engine.runs.rerun(failed, { from: 'ship' })).id
+    await act(engine.effects, 'confirm', doubt.id)
+    await failureOf(engine, id)
+    const inVain = await rerun(id)
+    await failureOf(engine, inVain)
+    await expect(act(engine.effects, 'confirm', doubt.id)).rejects.toThrow('Give a result')
+
+    await act(engine.effects, 'confirm', doubt.id, { result: { id: 1 } })
+    await expectOnly(engine, doubt.id, [])
+    const mistyped = await rerun(inVain)
+    await failureOf(engine, mistyped)
+    await act(engine.effects, 'confirm', doubt.id, { result: { id: 'shp_1' } })
+    expect(await engine.result(await rerun(mistyped))).toBe('SHP_1')
+    await expectOnly(engine, doubt.id, [])
+    expect(await engine.effects.get(doubt.id)).toMatchObject({ reference: '1', duplicates: 0 })
+    expect(carrier.posts).toHaveLength(2)
+  })
+
+  it("gives the result that a callback left out, and never replaces a receiver's", async () => {
+    const { engine, start } = await shop(stage(), { body: usesId, script: ['lose', 'lose'] })
+    async function failedAfter(proof) {
+      const id = await start()
+      const { key } = await untilEffect(engine, id, 'needs_person')
+      const effect = await engine.effects.report({ name: 'ship', key, ...proof })
+      await failureOf(engine, id)
+      return { id, effect }
+    }
+    await expectOnly(engine, (await failedAfter({ result: { id: 1 } })).effect.id, [])
+
+    const { id, effect } = await failedAfter({})
+    await act(engine.effects, 'confirm', effect.id, { result: { id: 'shp_2' } })
+    expect(await engine.result((await engine.runs.rerun(id, { from: 'ship' })).id)).toBe('SHP_2')
+  })
+
   it('declares it not started, and the same intent is sent with attempts anew', async () => {
     const { carrier, engine, id, doubt } = await inDoubt(stage(), {
       script: ['drop'],

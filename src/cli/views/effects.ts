@@ -43,6 +43,7 @@ export function effectView(effect: Effect): string[] {
       Name: effect.name,
       Run: `${effect.runId}, step ${effect.step}`,
       Certainty: words(effect.certainty),
+      Key: effect.key,
       Reference: effect.reference,
       Duplicates: effect.duplicates || null,
       'Possible duplicates': effect.possibleDuplicates || null,

@@ -25,7 +25,7 @@ export interface ActionOptions {
 export interface EffectActions {
   /** Checks the same operation now, in the way that `recovery` says. It cannot duplicate. */
   recover(id: string, options: ActionOptions): Promise<EffectInfo>
-  /** "It happened." The run goes on with `result`. */
+  /** "It happened." The run goes on with `result`, which may be given again if the run then fails. */
   confirm(id: string, options: ActionOptions & Proof): Promise<EffectInfo>
   /** "I checked: it did not happen." The same intent is sent again; a wrong check duplicates. */
   declareNotStarted(id: string, options: ActionOptions): Promise<EffectInfo>
@@ -74,8 +74,17 @@ export function actionsOf(host: ActionHost, tenant: Confinement): EffectActions 
 
     confirm: (id, options) =>
       act('confirm', id, options, ['reference', 'result'], async (_, record, event) => {
+        if (record.result !== null && options.result === undefined) {
+          throw new CertezaError(
+            'conflict',
+            `confirm is refused for effect ${id}: it is already confirmed. Give a result to replace the one that it has.`,
+          )
+        }
         const { reference, result } = await checkProof(host.effects, record, options)
-        note(record, { ...event, reference }, result)
+        // A second name for the same operation could be counted as a duplicate.
+        const isNamed = standingOf(record).facts.reference !== undefined
+        note(record, isNamed ? event : { ...event, reference })
+        record.result = result
       }),
 
     declareNotStarted: (id, options) =>

@@ -1,3 +1,4 @@
+import { decode } from '../../core/codec.ts'
 import { recovery } from './decide.ts'
 import { inFlight } from './facts.ts'
 import { ACTIONS, type Action } from './ledger.ts'
@@ -16,8 +17,9 @@ export function obstacle(
 ): string | undefined {
   const { facts, demand } = standing
   if (facts.certainty === 'confirmed') {
-    // Confirmed without a result that could be stored: a person may still give one.
-    return action === 'confirm' && record.result === null ? undefined : 'it is already confirmed'
+    // A person may still give a result, if none could be stored or a run may have failed on it.
+    const needsResult = record.result === null || mayHaveFailedOnResult(record)
+    return action === 'confirm' && needsResult ? undefined : 'it is already confirmed'
   }
   const canSend = action !== 'confirm' && action !== 'abandon'
   if (canSend && inFlight(facts)) return 'an attempt is in flight; wait for its answer'
@@ -37,4 +39,13 @@ export function obstacle(
   if (action === 'abandon' && facts.abandoned) return 'it has already been abandoned'
   if (action === 'recover' && !recovery(standing)) return whyUnrecoverable(standing)
   return undefined
+}
+
+/** Its run has failed since a person gave the result, or a callback gave none. A receiver's stands. */
+function mayHaveFailedOnResult({ ledger, result, lastFailedAt }: EffectRecord): boolean {
+  if (!lastFailedAt) return false
+  const given =
+    ledger.findLast((event) => event.type === 'action' && event.action === 'confirm') ??
+    ledger.find(({ type }) => type === 'report' && decode(result) === undefined)
+  return given !== undefined && given.at < lastFailedAt
 }

@@ -55,8 +55,18 @@ export interface EffectRecord {
   runFailed: boolean
   /** That run has cleaned up after failing, which may have undone what led to the effect. */
   cleanedUp: boolean
+  /** When the newest rerun of its run failed. Only if a person or a callback has confirmed it. */
+  lastFailedAt: number | null
   job: { state: string; fence: number; revision: number } | null
 }
+
+const LAST_FAILED_AT = `(
+  WITH RECURSIVE reruns (id, next) AS (
+    SELECT NULL::uuid, e.run_id
+    UNION ALL
+    SELECT next, (SELECT id FROM certeza.runs WHERE rerun_of = next) FROM reruns WHERE next IS NOT NULL)
+  SELECT (SELECT certeza.ms(ended_at) FROM certeza.run_ends WHERE run_id = reruns.id AND status = 'failed')
+  FROM reruns WHERE next IS NULL)`
 
 /** SQL: the effect `e` as an EffectRecord. */
 export const RECORD = `jsonb_build_object(
@@ -75,6 +85,8 @@ export const RECORD = `jsonb_build_object(
   'runFailed', (SELECT status FROM certeza.run_ends WHERE run_id = e.run_id) IS NOT DISTINCT FROM 'failed'
                AND (SELECT id FROM certeza.runs WHERE rerun_of = e.run_id) IS NULL,
   'cleanedUp', CASE WHEN e.certainty = 'not_started' THEN ${CLEANED_UP('e.run_id')} ELSE false END,
+  'lastFailedAt', CASE WHEN e.ledger @> '[{"action": "confirm"}]' OR e.ledger @> '[{"type": "report"}]'
+                  THEN ${LAST_FAILED_AT} END,
   'job', (SELECT jsonb_build_object('state', state, 'fence', fence, 'revision', revision)
           FROM certeza.queue WHERE id = e.id))`
 
