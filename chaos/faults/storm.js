@@ -6,7 +6,7 @@ import { FAULTS } from './kinds.js'
 const MOST_TRIES = 8
 
 /** Each kind once, and then by their shares. */
-export function planFaults({ seed, faults, only = Object.keys(FAULTS) }) {
+function planFaults({ seed, faults, only = Object.keys(FAULTS) }) {
   const random = seeded(`${seed}:faults`)
   const deck = only.flatMap((kind) => Array(FAULTS[kind].share).fill(kind))
   return Array.from({ length: faults }, (_, index) => only[index] ?? random.pick(deck))

@@ -4,7 +4,7 @@ import { unlessTooLate } from './client.js'
 const PRUDENT_MS = 30_000
 
 /** One doubt in eight is nobody's business, so that some runs are still waiting at the end. */
-export const isIgnored = ({ id }) => /[08]$/.test(id)
+const isIgnored = ({ id }) => /[08]$/.test(id)
 
 /** Operators and reviewers go round once. Gives how many things they had to see to. */
 export async function makeRounds({ client, world, load }, { healed }) {

@@ -19,7 +19,7 @@ const QUIET = [
   '--disable-sync',
 ]
 
-export const DESKTOP = { width: 1280, height: 800 }
+const DESKTOP = { width: 1280, height: 800 }
 export const PHONE = { width: 375, height: 740 }
 
 // A browser feels a busy machine more than anything else does.

@@ -3,11 +3,11 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { createEngine } from 'certeza'
-import pg from 'pg'
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest'
 import { Core } from '../../src/engine/core.ts'
 import { engineOf } from '../../src/engine/engine.ts'
 import { openInMemory } from '../../src/store/embedded/driver.ts'
+import { query as queryAt } from './cluster.js'
 
 export const postgresUrl = process.env.CERTEZA_TEST_DATABASE
 
@@ -25,15 +25,7 @@ export function temporaryFolder() {
   return folder
 }
 
-export async function query(text, values?) {
-  const client = new pg.Client(postgresUrl)
-  await client.connect()
-  try {
-    return (await client.query(text, values)).rows
-  } finally {
-    await client.end()
-  }
-}
+export const query = (text, values?) => queryAt(postgresUrl, text, values)
 
 /** A suite that needs something which may be absent. It says so when skipped, and CI allows no skip. */
 export function describeIf(present, needs, name, suite) {

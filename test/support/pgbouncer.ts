@@ -1,14 +1,15 @@
-import { spawn } from 'node:child_process'
+import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { chmodSync, existsSync, writeFileSync } from 'node:fs'
+import { chmodSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished } from 'vitest'
 import { freePort } from './cluster.js'
 import { postgresUrl, temporaryFolder } from './engine.ts'
 
-const PGBOUNCER = '/usr/sbin/pgbouncer'
+// Debian puts it where only root's PATH looks.
+const env = { PATH: `${process.env.PATH}:/usr/sbin` }
 
-export const hasPgBouncer = existsSync(PGBOUNCER)
+export const hasPgBouncer = !spawnSync('pgbouncer', ['--version'], { env }).error
 
 /** A PgBouncer in transaction mode, stopped after the test. Its URL has the password `right`. */
 export async function startPgBouncer(server = postgresUrl, poolSize = 3) {
@@ -42,7 +43,7 @@ export async function startPgBouncer(server = postgresUrl, poolSize = 3) {
 
   // It does not run as root.
   const user = process.getuid() === 0 ? ['-u', 'nobody'] : []
-  const child = spawn(PGBOUNCER, [...user, file])
+  const child = spawn('pgbouncer', [...user, file], { env })
   const exited = once(child, 'close')
   onTestFinished(() => child.kill('SIGKILL') && exited)
   let log = ''

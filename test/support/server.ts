@@ -6,8 +6,6 @@ import { listen } from './listen.ts'
 
 export const ADMIN_KEY = 'the-admin-key-of-these-tests'
 
-export { listen }
-
 /**
  * Serves an engine (of a stage, or a test engine) over a real socket. `api` is the admin in the
  * tenant `acme`. Every JSON answer is held to its route's schema, and an unexpected error fails the test.
