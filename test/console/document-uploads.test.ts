@@ -27,6 +27,17 @@ async function dragTo(target, file) {
 }
 
 inBrowser('Uploading documents', (stage) => {
+  it('says why it cannot begin while the pipelines cannot be read', async () => {
+    const page = await openConsole(
+      await backOffice({ stage: stage(), work: false }),
+      '/t/acme/runs',
+    )
+    await page.route('**/acme/pipelines*', (route) => route.fulfill({ status: 500 }))
+    await page.goto(page.url().replace('runs', 'documents'))
+    await expectText(page.getByRole('main').getByRole('alert'), /went wrong/)
+    await screenshot(page, 'upload-unread')
+  })
+
   it('takes a dragged file by the pipeline that suits its dossier, and says when it misses', async () => {
     const served = await backOffice({ stage: stage(), work: false })
     await served.api.ok('PUT', '/pipelines/others', {})

@@ -1,3 +1,4 @@
+import { workflow } from 'certeza'
 import { expect, it } from 'vitest'
 import { z } from 'zod'
 import { KEYS, untilEffect } from '../effects/carrier.ts'
@@ -37,6 +38,44 @@ inBrowser('Settling an effect in the console', (stage) => {
     await answerStale(stale, 'Look it up now')
     expect(await engine.result(doubt.runId)).toMatchObject({ id: 'shp_1' })
     expect([carrier.posts.length, carrier.lookups - lookups]).toEqual([1, 1])
+  })
+
+  it('says why it cannot confirm while the fields of a result cannot be read', async () => {
+    const desk = await incident(stage, { script: ['lose'] })
+    const page = await desk.open(`effects/${(await desk.effectIn('needs_person')).id}`)
+    await page.route('**/effects/schemas', (route) => route.fulfill({ status: 500 }))
+    await expectText(await ask(page, 'Confirm it happened'), /went wrong/)
+    await review(page, 'effect-confirm-unread')
+  })
+
+  it('takes no blank result, and mends one that its run has failed on', async () => {
+    const workflows = (ship) => [
+      workflow(
+        { name: 'label' },
+        async (ctx, input) => (await ctx.effect('ship', ship, input)).id.match(/shp_\d/)[0],
+      ),
+    ]
+    const desk = await incident(stage, { script: ['ok', 'lose'], workflows })
+    const { engine } = desk
+    await desk.effectIn('closed')
+    const id = await desk.start('label')
+    const page = await desk.open(`effects/${(await untilEffect(engine, id, 'needs_person')).id}`)
+    const dialog = await ask(page, 'Confirm it happened')
+    const field = dialog.getByRole('textbox', { name: 'ID', exact: true })
+    await field.waitFor()
+    expect(await button(dialog, 'Record that it happened').isDisabled()).toBe(true)
+    await field.fill('a typo')
+    await answer(page, 'Record that it happened')
+    await untilRun(engine, id, { status: 'failed' })
+
+    await button(page, 'Give a result').waitFor()
+    await review(page, 'effect-give-result-en')
+    await ask(page, 'Give a result')
+    await field.fill('shp_2')
+    await review(page, 'effect-give-result-dialog-en')
+    await answer(page, 'Record the result')
+    expect(await engine.result((await engine.runs.rerun(id, { from: 'ship' })).id)).toBe('shp_2')
+    expect(desk.carrier.posts).toHaveLength(2)
   })
 
   it('recovers a response by a replay of the same key, and says so beforehand', async () => {

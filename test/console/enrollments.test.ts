@@ -71,7 +71,11 @@ inBrowser('Enrollments and guests', (stage) => {
     )
     await expectWellMade(page, 'enrollment-en')
     await open('Settle the doubt')
-    await page.waitForURL(`**/effects/${(await of('carl')).steps[0].effect}`)
+    const { effect } = (await of('carl')).steps[0]
+    await page.waitForURL(`**/effects/${effect}`)
+    await press('Confirm it happened')
+    await submit()
+    expect((await served.api.ok('GET', `/effects/${effect}`)).certainty).toBe('confirmed')
 
     mail.fault = undefined
     await page.goto(served.url + ENROLLMENTS)

@@ -100,6 +100,23 @@ inBrowser('Hotels and channels', (stage) => {
     await screenshot(spanish, 'hotel-es')
   })
 
+  it('keeps what a colleague changes between two saves of a hotel', async () => {
+    const { api, ...served } = await hotelGroup(stage(), { mar: 'Mar Azul' })
+    const page = await openConsole(served, '/t/acme/properties/mar')
+    const { main, fill, press } = hotelSteps(page)
+    const stored = () => api.ok('GET', '/properties/mar')
+    await fill('Address for replies', 'mine@mar.example', main)
+    await press('Save the changes')
+    await page.getByText('The hotel was saved.').waitFor()
+    const { id, ...settings } = await stored()
+    await api.ok('PUT', '/properties/mar', { ...settings, name: 'Mar', replyTo: 'new@mar.example' })
+    await main.getByRole('heading', { name: 'Mar', exact: true }).waitFor()
+    await fill('Sender name', 'Recepción', main)
+    await press('Save the changes')
+    await expect.poll(stored).toMatchObject({ from: 'Recepción <hola@mar.example>' })
+    expect((await stored()).replyTo).toBe('new@mar.example')
+  })
+
   it('tests a connection, never shows a password again, and keeps it through an edit', async () => {
     const login = { user: 'grupo', pass: 'the right password' }
     const { api, mail, ...served } = await emptyAccount(stage(), { login })

@@ -172,6 +172,20 @@ inBrowser('Pipelines and dossier types', (stage) => {
     await inspect(reader, 'pipeline-read-only')
   })
 
+  it("follow a colleague's version once a change has been undone", async () => {
+    const office = await loanOffice(stage())
+    const page = await openConsole(office, '/t/acme/pipelines/invoices')
+    await open(row(page, 'Letter'))
+    await by(row(page, 'Letter'), 'textbox', 'Name').fill('Carta')
+    await by(row(page, 'Carta'), 'textbox', 'Name').fill('')
+    await office.api.ok('PUT', '/pipelines/invoices', {
+      ...INVOICES,
+      types: INVOICES.types.slice(0, 1),
+    })
+    await expectText(page.getByRole('main'), /Publish version 3\s+No changes to publish/)
+    expect(await row(page, 'Letter').count()).toBe(0)
+  })
+
   it('let an admin write rules in plain words, and try them on a dossier that does not change', async () => {
     const office = await loanOffice(stage())
     const before = await office.dossier('loan-1', 'Ana Ruiz')

@@ -9,6 +9,7 @@ import {
   openConsole,
   screenshot,
 } from '../support/browser.ts'
+import { hotelSteps } from './hotel-steps.ts'
 
 inBrowser('Sources', (stage) => {
   it('connect a hotel system by a form, and show and mend what went wrong', async () => {
@@ -63,4 +64,23 @@ inBrowser('Sources', (stage) => {
     await expectText(main, /MAR-1\s+created\s+New\s+Booking/)
     expect((await served.stays()).map(({ id }) => id)).toEqual(['MAR-1', '9', 'SIERRA-1'])
   }, 400_000)
+
+  it('tell names apart, though they would give one id', async () => {
+    const served = await hotels(stage())
+    const settings = { name: 'Север', preset: 'apaleo', request: { clientId: 'a' }, secret: 'b' }
+    await served.api.ok('PUT', '/sources/source', settings)
+    const page = await openConsole(served, '/t/acme/settings/sources')
+    const { dialog, fill, press, submit } = hotelSteps(page)
+    await press('Connect a hotel system')
+    await fill('Name', 'север')
+    await expectText(dialog, 'A source has this name already')
+    await fill('Name', 'Юг')
+    await fill('Client ID', 'c')
+    await fill('Secret', 'd')
+    await submit()
+    expect((await served.api.ok('GET', '/sources')).items).toMatchObject([
+      { id: 'source', name: 'Север' },
+      { id: 'source-2', name: 'Юг' },
+    ])
+  })
 })

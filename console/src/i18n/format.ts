@@ -17,6 +17,10 @@ export const formatNumber = (value: number, options?: Intl.NumberFormatOptions):
 export const formatDate = (at: Moment, options?: Intl.DateTimeFormatOptions): string =>
   new Date(at).toLocaleString(locale(), options ?? { dateStyle: 'medium', timeStyle: 'short' })
 
+/** A date of the calendar, which the reader's time zone must not move. */
+export const formatDay = (date: string, dateStyle: 'medium' | 'long' = 'medium'): string =>
+  formatDate(date, { dateStyle, timeZone: 'UTC' })
+
 export const formatList = (items: string[]): string => new Intl.ListFormat(locale()).format(items)
 
 /** At most two units: "250 ms", "1.5 sec", "2 hr 5 min". */

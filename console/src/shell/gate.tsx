@@ -1,11 +1,12 @@
 import { Button, Text } from '@mantine/core'
 import { Outlet } from '@tanstack/react-router'
 import type { ReactNode } from 'react'
+import { useAction } from '../api/action.ts'
 import { useGet } from '../api/reads.ts'
 import { signOut, useSession } from '../api/session.ts'
 import { useLanguage } from '../i18n/language.ts'
 import { pathOf } from '../ui/location.ts'
-import { ProblemNotice } from '../ui/problem.tsx'
+import { ProblemNotice, toastProblem } from '../ui/problem.tsx'
 import { Redirect } from './redirect.tsx'
 import { Doorway, SignIn } from './sign-in.tsx'
 import { t } from './texts/index.ts'
@@ -14,13 +15,14 @@ import { t } from './texts/index.ts'
 export function Gate(): ReactNode {
   useLanguage()
   const { data: session, error } = useSession()
+  const leave = useAction(signOut, { onError: toastProblem })
   if (session === undefined) return <Unreachable error={error} />
   if (session === null) return <SignIn />
   if (session.role !== 'ingest') return <Outlet />
   return (
     <Doorway title={t('ingest.title')}>
       <Text c="dimmed">{t('ingest.next')}</Text>
-      <Button onClick={signOut}>{t('ingest.other')}</Button>
+      <Button onClick={() => leave.run()}>{t('ingest.other')}</Button>
     </Doorway>
   )
 }

@@ -39,7 +39,14 @@ export function toastProblem(error: Error): void {
   toast(`${title}. ${next}`, 'bad')
 }
 
-const FAULTS = ['too_small', 'too_big', 'invalid_type', 'invalid_format', 'invalid_value'] as const
+/** The faults of a field that have a text of their own. */
+export const FAULTS = [
+  'too_small',
+  'too_big',
+  'invalid_type',
+  'invalid_format',
+  'invalid_value',
+] as const
 
 /** For a field's `error`: set if the server refused that field, named by its dotted path. */
 export function fieldError(error: Error | null | undefined, field: string): string | undefined {

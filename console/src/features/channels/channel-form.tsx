@@ -1,8 +1,7 @@
 import { Checkbox, Text, TextInput } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
-import { ActionDialog, fieldError } from '../../ui/index.ts'
-import { plain } from '../properties/names.ts'
-import { type Channel, channelName, type Settings, saveChannel, settingsOf } from './data.ts'
+import { ActionDialog, fieldError, plain, useMaking } from '../../ui/index.ts'
+import { type Channel, channelName, newChannelId, type Settings, settingsOf } from './data.ts'
 import { SmtpFields, TwilioFields, WebhookFields } from './fields.tsx'
 import { t } from './texts/index.ts'
 
@@ -23,7 +22,8 @@ interface ChannelFormProps {
 
 export function ChannelForm({ type, all, channel, onDone, onClose }: ChannelFormProps): ReactNode {
   const stored = channel && { ...settingsOf(channel), name: channelName(channel) }
-  const others = all.filter((other) => other.type === type && other.id !== channel?.id)
+  const { make, lostId } = useMaking()
+  const others = all.filter((other) => other.type === type && other.id !== (channel?.id ?? lostId))
   const [settings, onChange] = useState<Settings>(
     stored ?? { ...BLANK[type], name: '', default: !others.some((other) => other.default) },
   )
@@ -33,7 +33,12 @@ export function ChannelForm({ type, all, channel, onDone, onClose }: ChannelForm
       title={channel ? t('editTitle', { name: channelName(channel) }) : t(`${type}.new`)}
       submit={t('save')}
       disabled={taken}
-      act={(api) => saveChannel(api, settings, channel?.id)}
+      act={(api) =>
+        make(
+          async () => channel?.id ?? newChannelId(api, settings),
+          (id) => api.put('/channels/{id}', { path: { id }, body: settings }),
+        )
+      }
       done={t('saved')}
       onDone={onDone}
       onClose={onClose}

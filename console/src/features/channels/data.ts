@@ -1,6 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query'
-import { type Api, type Reply, type Schema, useGet, WHOLE } from '../../ui/index.ts'
-import { freeId, idFrom } from '../properties/names.ts'
+import { type Api, freeId, idFrom, type Reply, type Schema, useGet, WHOLE } from '../../ui/index.ts'
 
 export type Channel = Schema<'Channel'>
 export type Settings = Schema<'ChannelSettings'>
@@ -16,10 +15,6 @@ export function settingsOf({ id, hasCredential, updatedAt, ...settings }: Channe
   return settings
 }
 
-/** With no id, it makes a new channel. */
-export async function saveChannel(api: Api, body: Settings, given?: string): Promise<Channel> {
-  const id =
-    given ??
-    freeId(idFrom(body.name ?? '', body.type), (await api.get('/channels', { query: WHOLE })).items)
-  return api.put('/channels/{id}', { path: { id }, body })
+export async function newChannelId(api: Api, { name = '', type }: Settings): Promise<string> {
+  return freeId(idFrom(name, type), (await api.get('/channels', { query: WHOLE })).items)
 }

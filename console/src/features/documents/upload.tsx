@@ -1,6 +1,7 @@
 import { Button, Checkbox, Group, Stack } from '@mantine/core'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
-import { apiUrl, Loading, toast, useSession, useTenant } from '../../ui/index.ts'
+import { apiUrl, Loading, ProblemNotice, toast, useSession, useTenant } from '../../ui/index.ts'
+import { usePipelines } from '../pipelines/data.ts'
 import type { Summary } from './data.ts'
 import { t } from './texts/index.ts'
 import { DossierInput, PipelineSelect, useUsualPipeline } from './upload/destination.tsx'
@@ -22,6 +23,7 @@ interface UploadProps {
 
 export function Upload(props: UploadProps): ReactNode {
   const tenant = useTenant()
+  const { error } = usePipelines()
   const [usual, setUsual] = useUsualPipeline()
   const [typed, setTyped] = useState('')
   const [chosen, setChosen] = useState<string>()
@@ -38,7 +40,7 @@ export function Upload(props: UploadProps): ReactNode {
     }
   }, [])
   const pipeline = props.pipeline ?? chosen ?? fittest ?? usual
-  if (pipeline === undefined) return <Loading />
+  if (pipeline === undefined) return error ? <ProblemNotice error={error} /> : <Loading />
 
   function send(files: File[]): void {
     const dossier = props.dossier ?? (typed.trim() || undefined)

@@ -2,7 +2,7 @@ import { Box, Button, Text } from '@mantine/core'
 import { type ReactNode, useId, useState } from 'react'
 import { Allowed, Card, oneOf } from '../../ui/index.ts'
 import type { Effect, EffectAction } from './data.ts'
-import { DecisionDialog, type Draft, whatItDoes } from './dialog.tsx'
+import { actionLabel, DecisionDialog, type Draft, whatItDoes } from './dialog.tsx'
 import classes from './effects.module.css'
 import { Risk } from './risk.tsx'
 import { t } from './texts/index.ts'
@@ -64,7 +64,7 @@ function Choice(props: { action: EffectAction; effect: Effect; onClick: () => vo
         aria-describedby={id}
         onClick={onClick}
       >
-        {t(`action.${action}.label`)}
+        {actionLabel(action, effect)}
       </Button>
       <div id={id}>
         <Text size="sm" mb={4}>

@@ -5,8 +5,6 @@ export type Effect = Schema<'Effect'>
 export type EffectAction = Schema<'EffectAction'>
 export type EffectQuery = NonNullable<Query<'get', '/effects'>>
 
-export const isId = (text = ''): boolean => /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text)
-
 /** A lookup that finds nothing is not announced, so this is read often. */
 export const useEffectRecord = (id: string): UseQueryResult<Effect> =>
   useGet('/effects/{id}', { path: { id } }, { pollMs: 2000 })

@@ -9,11 +9,12 @@ import {
   NoteField,
   Notice,
   oneOf,
+  ProblemNotice,
   useGo,
 } from '../../ui/index.ts'
 import type { Effect, EffectAction } from './data.ts'
 import { CorrectionFields, ProofFields } from './fields.tsx'
-import { useResultForm } from './result-form.ts'
+import { useIsAwaited, useResultForm } from './result-form.ts'
 import { Risk } from './risk.tsx'
 import { t } from './texts/index.ts'
 
@@ -33,9 +34,20 @@ const ROUTES = {
   abandon: '/effects/{id}/abandon',
 } as const
 
+export const actionLabel = (action: EffectAction, effect: Effect): string =>
+  t(givesResult(action, effect) ? 'giveResult.label' : `action.${action}.label`)
+
+const givesResult = (action: EffectAction, { certainty }: Effect): boolean =>
+  action === 'confirm' && certainty === 'confirmed'
+
+function submitLabel(action: EffectAction, effect: Effect): string {
+  if (action === 'recover') return t(`recovery.${effect.recovery ?? 'lookup'}.submit`)
+  return t(givesResult(action, effect) ? 'giveResult.submit' : `action.${action}.submit`)
+}
+
 export function whatItDoes(action: EffectAction, effect: Effect): string {
   if (action === 'recover') return t(`recovery.${effect.recovery ?? 'lookup'}.does`)
-  if (action === 'confirm' && effect.certainty === 'confirmed') return t('giveResult')
+  if (givesResult(action, effect)) return t('giveResult.does', { step: effect.step })
   if (action === 'declareNotStarted' && effect.state === 'closed') return t('onlyRecords')
   return t(`action.${action}.does`)
 }
@@ -51,9 +63,12 @@ interface DecisionProps {
 export function DecisionDialog(props: DecisionProps): ReactNode {
   const { action, seen, draft, onChange, onClose } = props
   const go = useGo()
-  const form = useResultForm(seen.name, action === 'confirm')
+  const { form, error: unread } = useResultForm(seen.name, action === 'confirm')
   const { value } = draft.edited ?? { value: action === 'correct' ? seen.input : form?.blank }
   const edit = (to: unknown): void => onChange({ ...draft, edited: { value: to } })
+  // Nothing checks a result that has no schema, so an example's blanks are never sent as one.
+  const isBlank = form?.from === 'example' && !draft.edited
+  const isAwaited = useIsAwaited(seen, action === 'confirm')
   const note = draft.note?.trim() || undefined
   const reasoned = oneOf(['declareNotStarted', 'authorizeNew'], action)
 
@@ -65,21 +80,18 @@ export function DecisionDialog(props: DecisionProps): ReactNode {
     }
     if (action !== 'confirm') return api.post(ROUTES[action], { path, body })
     const reference = draft.reference?.trim() || undefined
-    return api.post(ROUTES.confirm, { path, body: { ...body, reference, result: value } })
+    const result = isBlank ? undefined : value
+    return api.post(ROUTES.confirm, { path, body: { ...body, reference, result } })
   }
 
   return (
     <ActionDialog
-      title={t(`action.${action}.label`)}
-      submit={t(
-        action === 'recover'
-          ? `recovery.${seen.recovery ?? 'lookup'}.submit`
-          : `action.${action}.submit`,
-      )}
+      title={actionLabel(action, seen)}
+      submit={submitLabel(action, seen)}
       done={t(`action.${action}.done`)}
       size={action === 'correct' ? 'xl' : 'lg'}
       danger={action === 'authorizeNew'}
-      disabled={(reasoned && !note) || (action === 'confirm' && !form)}
+      disabled={(reasoned && !note) || (action === 'confirm' && (!form || (isBlank && isAwaited)))}
       {...{ act, onClose }}
       onDone={({ id }) => {
         onChange({})
@@ -98,11 +110,14 @@ export function DecisionDialog(props: DecisionProps): ReactNode {
           {action !== 'correct' && action !== 'authorizeNew' && (
             <Facts facts={[{ label: t('key'), value: <CopyableId id={seen.key} /> }]} />
           )}
-          {action === 'confirm' && (
+          {action === 'confirm' && <ProblemNotice error={unread} />}
+          {action === 'confirm' && !unread && (
             <ProofFields
               {...{ form, value, error }}
               reference={draft.reference ?? ''}
-              onReference={(reference) => onChange({ ...draft, reference })}
+              onReference={
+                seen.reference ? undefined : (reference) => onChange({ ...draft, reference })
+              }
               onChange={edit}
             />
           )}

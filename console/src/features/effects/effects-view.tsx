@@ -5,6 +5,7 @@ import {
   Card,
   EmptyState,
   type Filters,
+  isId,
   LinkTabs,
   oneOf,
   PageHeader,
@@ -13,7 +14,7 @@ import {
   useGo,
   usePaged,
 } from '../../ui/index.ts'
-import { type EffectQuery, isId, useEffectNames } from './data.ts'
+import { type EffectQuery, useEffectNames } from './data.ts'
 import { EffectsTable } from './table.tsx'
 import { t } from './texts/index.ts'
 

@@ -28,8 +28,8 @@ export type Situation = keyof typeof SITUATION_LOOKS
 
 /** Where an effect stands, in the terms of the person who must deal with it. */
 export function situationOf(effect: Effect): Situation {
-  const { certainty, state, replacedBy, attempts, actions } = effect
-  if (certainty === 'confirmed') return actions.includes('confirm') ? 'lacksResult' : 'confirmed'
+  const { certainty, state, replacedBy, attempts, error } = effect
+  if (certainty === 'confirmed') return error ? 'lacksResult' : 'confirmed'
   if (state === 'needs_person') return 'needsPerson'
   if (state !== 'closed') return state
   if (certainty === 'unknown') return replacedBy ? 'superseded' : 'abandoned'

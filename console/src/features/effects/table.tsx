@@ -13,7 +13,7 @@ import type { Effect } from './data.ts'
 import { knownReference, missingText, SITUATION_LOOKS, situationOf } from './situation.ts'
 import { t } from './texts/index.ts'
 
-export function SituationBadge({ effect }: { effect: Effect }): ReactNode {
+function SituationBadge({ effect }: { effect: Effect }): ReactNode {
   const situation = situationOf(effect)
   return <Badge {...SITUATION_LOOKS[situation]}>{t(`situation.${situation}.badge`)}</Badge>
 }

@@ -9,7 +9,7 @@ import {
   CopyableId,
   DataTable,
   Facts,
-  formatDate,
+  formatDay,
   Loaded,
   PageHeader,
   type Schema,
@@ -26,9 +26,7 @@ import { Erase } from './erase.tsx'
 import { t } from './texts/index.ts'
 import { Timeline } from './timeline.tsx'
 
-/** A date of the calendar, which is the same in every time zone. */
-const day = (date?: string): string | undefined =>
-  date && formatDate(date, { dateStyle: 'medium', timeZone: 'UTC' })
+const day = (date?: string): string | undefined => date && formatDay(date)
 
 export default function GuestView(): ReactNode {
   return <Loaded query={useGuest(useParam('id'))}>{(guest) => <Shown guest={guest} />}</Loaded>

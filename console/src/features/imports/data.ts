@@ -1,4 +1,4 @@
-import { formatDate, type Schema } from '../../ui/index.ts'
+import type { Schema } from '../../ui/index.ts'
 
 export type Import = Schema<'Import'>
 export type Preview = Schema<'ImportPreview'>
@@ -11,7 +11,3 @@ export interface Editing {
   settings: Settings
   change: (changes: Partial<Settings>) => void
 }
-
-/** A date at a hotel, which the reader's time zone must not move. */
-export const formatDay = (date: string, dateStyle: 'medium' | 'long' = 'medium'): string =>
-  formatDate(date, { dateStyle, timeZone: 'UTC' })

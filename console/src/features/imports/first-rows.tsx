@@ -1,9 +1,9 @@
 import { Text } from '@mantine/core'
 import type { ReactNode } from 'react'
-import { Card, type Column, DataTable, oneOf } from '../../ui/index.ts'
+import { Card, type Column, DataTable, formatDay, oneOf } from '../../ui/index.ts'
 import { STATUSES, worded } from '../journeys/words.ts'
 import { useHotelName } from '../properties/data.ts'
-import { formatDay, type Preview } from './data.ts'
+import type { Preview } from './data.ts'
 import { t } from './texts/index.ts'
 
 type Row = Preview['rows'][number]

@@ -1,9 +1,9 @@
 import { NativeSelect, Radio, SimpleGrid, Stack } from '@mantine/core'
 import type { ReactNode } from 'react'
-import { Card } from '../../ui/index.ts'
+import { Card, formatDay } from '../../ui/index.ts'
 import { STATUSES, worded } from '../journeys/words.ts'
 import { useHotelOptions } from '../properties/data.ts'
-import { type Editing, formatDay, type Preview } from './data.ts'
+import type { Editing, Preview } from './data.ts'
 import { t } from './texts/index.ts'
 
 const MOST_WORDS = 30

@@ -1,6 +1,14 @@
 import type { UseQueryResult } from '@tanstack/react-query'
-import { type Api, type Query, type Reply, type Schema, useGet, WHOLE } from '../../ui/index.ts'
-import { freeId, idFrom } from '../properties/names.ts'
+import {
+  type Api,
+  freeId,
+  idFrom,
+  type Query,
+  type Reply,
+  type Schema,
+  useGet,
+  WHOLE,
+} from '../../ui/index.ts'
 import type { Definition, Journey } from './model/types.ts'
 
 export type Summary = Schema<'JourneySummary'>

@@ -1,7 +1,14 @@
 import { Group, Radio, Select, Stack, Text, TextInput } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
-import { ActionDialog, fieldError, Loaded, useGet, useGo } from '../../ui/index.ts'
-import { SearchSelect } from '../properties/basics.tsx'
+import {
+  ActionDialog,
+  fieldError,
+  Loaded,
+  SearchSelect,
+  useGet,
+  useGo,
+  useMaking,
+} from '../../ui/index.ts'
 import type { Property } from '../properties/data.ts'
 import { languageName } from '../properties/places.ts'
 import { newJourneyId } from './data.ts'
@@ -21,8 +28,7 @@ export function NewJourney({ hotels, first, onClose }: NewJourneyProps): ReactNo
   const [chosenLanguage, setLanguage] = useState<string | null>(null)
   const [starter, setStarter] = useState('welcome')
   const [typedName, setName] = useState<string>()
-  // Kept, so that sending again after a lost answer makes no second journey.
-  const [ids] = useState(new Map<string, string>())
+  const { make, lostId } = useMaking()
   const language = chosenLanguage ?? (/^es\b/.test(hotel.language) ? 'es' : 'en')
   // They differ by hotel in nothing but its id, so the list stays up while the hotel changes.
   const starters = useGet(
@@ -38,18 +44,20 @@ export function NewJourney({ hotels, first, onClose }: NewJourneyProps): ReactNo
   }
   const start = starters.data?.items.find(({ id }) => id === starter)?.journey ?? blank
   const draft = { ...start, property: hotel.id, name: typedName ?? start.name }
+  // Revision 0 insists that it is new, and after a lost answer it may not be.
+  const revision = lostId ? undefined : 0
   return (
     <ActionDialog
       size={620}
       title={t('new.open')}
       submit={t('new.submit')}
       disabled={!starters.data || starters.isPlaceholderData}
-      act={async (api) => {
-        const key = `${hotel.id} ${draft.name}`
-        const id = ids.get(key) ?? (await newJourneyId(api, draft))
-        ids.set(key, id)
-        return api.put('/journeys/{id}', { path: { id }, body: { ...draft, revision: 0 } })
-      }}
+      act={(api) =>
+        make(
+          () => newJourneyId(api, draft),
+          (id) => api.put('/journeys/{id}', { path: { id }, body: { ...draft, revision } }),
+        )
+      }
       staysOpen
       onDone={({ id }) => go(['journeys', id])}
       onClose={onClose}

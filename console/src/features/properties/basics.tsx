@@ -1,32 +1,9 @@
-import { Select, type SelectProps, TextInput } from '@mantine/core'
+import { TextInput } from '@mantine/core'
 import type { ReactNode } from 'react'
-import { fieldError } from '../../ui/index.ts'
+import { fieldError, SearchSelect } from '../../ui/index.ts'
 import type { FormProps } from './form.ts'
-import { plain } from './names.ts'
-import { type Choice, languageChoices, zoneChoices } from './places.ts'
+import { languageChoices, zoneChoices } from './places.ts'
 import { t } from './texts/index.ts'
-
-/** A long list, searched by any words of a label or value, with or without accents. */
-export function SearchSelect(props: SelectProps & { data: Choice[] }): ReactNode {
-  return (
-    <Select
-      searchable
-      autoSelectOnBlur
-      // Hundreds of hidden options would be drawn again at each key press in the form.
-      comboboxProps={{ keepMounted: false }}
-      selectFirstOptionOnChange
-      nothingFoundMessage={t('nothingFound')}
-      onFocus={({ target }) => target.select()}
-      filter={({ search }) => {
-        const words = plain(search).split(/\s+/)
-        return props.data.filter(({ label, value }) =>
-          words.every((word) => plain(`${label} ${value}`).includes(word)),
-        )
-      }}
-      {...props}
-    />
-  )
-}
 
 export function NameField({
   form,

@@ -1,12 +1,11 @@
 import { Button, Checkbox } from '@mantine/core'
 import { IconPlus } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
-import { ActionDialog, Allowed, useFilters } from '../../ui/index.ts'
+import { ActionDialog, Allowed, plain, useFilters, useMaking } from '../../ui/index.ts'
 import { NameField, PlaceFields, SenderField } from './basics.tsx'
-import { createProperty, type Property, useHotels } from './data.ts'
+import { newPropertyId, type Property, saveProperty, useHotels } from './data.ts'
 import { blankForm, type Form, settingsOf } from './form.ts'
 import { QuietHours } from './limits.tsx'
-import { plain } from './names.ts'
 import { t } from './texts/index.ts'
 
 /** The button, and its dialog, which other views open with `?new=1`. */
@@ -61,13 +60,21 @@ function NewHotelDialog({
   const [typed, setTyped] = useState<Partial<Form>>({})
   const form = { ...blankForm(like), ...typed }
   const change = (changes: Partial<Form>): void => setTyped({ ...typed, ...changes })
-  const taken = useHotels().some(({ name }) => plain(name) === plain(form.name))
+  const { make, lostId } = useMaking()
+  const taken = useHotels().some(
+    ({ id, name }) => id !== lostId && plain(name) === plain(form.name),
+  )
   return (
     <ActionDialog
       title={t('new')}
       submit={t('create')}
       disabled={taken}
-      act={(api) => createProperty(api, settingsOf(form))}
+      act={(api) =>
+        make(
+          () => newPropertyId(api, form.name),
+          (id) => saveProperty(api, id, settingsOf(form)),
+        )
+      }
       done={t('created', { name: form.name })}
       staysOpen={stays}
       onDone={onMade}

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from 'react'
 import {
   ActionDialog,
   Allowed,
+  apiUrl,
   Card,
   CopyableId,
   fieldError,
@@ -11,18 +12,21 @@ import {
   Notice,
   PageHeader,
   ProblemNotice,
+  plain,
+  remember,
+  SearchSelect,
   toast,
   useAction,
   useCan,
   useGo,
   useParam,
+  useTenant,
 } from '../../ui/index.ts'
 import { channelName, useChannels } from '../channels/data.ts'
-import { NameField, PlaceFields, SearchSelect, SenderField } from './basics.tsx'
+import { NameField, PlaceFields, SenderField } from './basics.tsx'
 import { type Property, saveProperty, useHotels, useProperty } from './data.ts'
 import { type Form, type FormProps, formOf, settingsOf, variableFault } from './form.ts'
 import { FrequencyCap, QuietHours } from './limits.tsx'
-import { plain } from './names.ts'
 import { countryChoices } from './places.ts'
 import classes from './properties.module.css'
 import { t } from './texts/index.ts'
@@ -36,10 +40,16 @@ function Editor({ hotel }: { hotel: Property }): ReactNode {
   // Only what was typed is kept, so that the rest follows what a colleague saves meanwhile.
   const [typed, setTyped] = useState<Partial<Form>>({})
   const form = { ...formOf(hotel), ...typed }
+  const url = apiUrl(useTenant(), '/properties/{id}', { path: { id: hotel.id } })
   const { run, running, error } = useAction(
     (api) => saveProperty(api, hotel.id, settingsOf(form)),
     {
-      onDone: () => toast(t('saved')),
+      onDone(saved) {
+        remember(url, saved)
+        // Unless more was typed while it was being saved.
+        setTyped((now) => (now === typed ? {} : now))
+        toast(t('saved'))
+      },
     },
   )
   const props: FormProps = { form, error, change: (changes) => setTyped({ ...typed, ...changes }) }

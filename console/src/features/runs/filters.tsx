@@ -2,6 +2,7 @@ import { Button, Checkbox, Group, NativeSelect, TextInput } from '@mantine/core'
 import { IconSearch } from '@tabler/icons-react'
 import { type ReactNode, useMemo } from 'react'
 import {
+  isId,
   oneOf,
   Problem,
   type Query,
@@ -11,7 +12,6 @@ import {
   useFilters,
   useGo,
 } from '../../ui/index.ts'
-import { isId } from '../effects/data.ts'
 import { STATUSES, useWorkflows } from './data.ts'
 import { t } from './texts/index.ts'
 

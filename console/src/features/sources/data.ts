@@ -1,4 +1,4 @@
-import type { Body, Schema } from '../../ui/index.ts'
+import { type Api, type Body, freeId, idFrom, type Schema, WHOLE } from '../../ui/index.ts'
 
 export type Source = Schema<'Source'>
 export type Delivery = Schema<'SourceDelivery'>
@@ -15,16 +15,9 @@ export function draftOf({ id, url, hasSecret, heardAt, createdAt, ...settings }:
   return settings
 }
 
-export const idFor = (name: string): string =>
-  (
-    name
-      .normalize('NFD')
-      .replace(/\p{M}/gu, '')
-      .toLowerCase()
-      .match(/[a-z\d]+/g) ?? ['source']
-  )
-    .join('-')
-    .slice(0, 100)
+export async function newSourceId(api: Api, name: string): Promise<string> {
+  return freeId(idFrom(name, 'source'), (await api.get('/sources', { query: WHOLE })).items)
+}
 
 /** Each of our ids, with their words for it as they are typed: separated by commas. */
 export function typedFrom(words: Record<string, string> = {}): Map<string, string> {

@@ -1,11 +1,11 @@
 import { NativeSelect, SimpleGrid, TextInput } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
-import { ActionDialog, fieldError, useFilters } from '../../ui/index.ts'
+import { ActionDialog, fieldError, plain, useFilters, useMaking } from '../../ui/index.ts'
 import { FIELDS } from '../imports/mapping.tsx'
 import { t as shared } from '../imports/texts/index.ts'
 import { STATUSES, worded } from '../journeys/words.ts'
 import { useHotelOptions } from '../properties/data.ts'
-import { type Draft, draftOf, type Editing, idFor, type Source } from './data.ts'
+import { type Draft, draftOf, type Editing, newSourceId, type Source } from './data.ts'
 import { Access, Section, Setting, toBody, Words } from './sections.tsx'
 import { t } from './texts/index.ts'
 
@@ -23,9 +23,9 @@ export function SourceForm({ all, source, onClose }: SourceFormProps): ReactNode
     source ? draftOf(source) : { name: 'Apaleo', preset: 'apaleo' },
   )
   const change: Editing['change'] = (changes) => setDraft({ ...draft, ...changes })
-  const id = source?.id ?? idFor(draft.name)
-  // Saving under an id that is in use would replace that source.
-  const taken = !source && all.some((each) => each.id === id)
+  const { make, lostId } = useMaking()
+  const taken =
+    !source && all.some(({ id, name }) => id !== lostId && plain(name) === plain(draft.name))
   const choose = (isApaleo: boolean): void =>
     setDraft({
       name: ['', 'Apaleo'].includes(draft.name) ? (isApaleo ? 'Apaleo' : '') : draft.name,
@@ -38,9 +38,14 @@ export function SourceForm({ all, source, onClose }: SourceFormProps): ReactNode
       title={t(source ? 'editTitle' : 'new')}
       submit={t('save')}
       disabled={taken}
-      act={(api) => api.put('/sources/{id}', { path: { id }, body: toBody(draft) })}
+      act={(api) =>
+        make(
+          async () => source?.id ?? newSourceId(api, draft.name),
+          (id) => api.put('/sources/{id}', { path: { id }, body: toBody(draft) }),
+        )
+      }
       done={source && t('saved')}
-      onDone={() => setFilters({ id })}
+      onDone={({ id }) => setFilters({ id })}
       onClose={onClose}
     >
       {(error) => (

@@ -1,5 +1,6 @@
-import { Checkbox, NativeSelect, NumberInput, Textarea, TextInput } from '@mantine/core'
+import { Checkbox, NativeSelect, Textarea, TextInput } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
+import { NumberBox } from '../number-box.tsx'
 import { choicesOf, type JsonSchema, type Kind } from './shape.ts'
 
 export interface ScalarProps {
@@ -47,7 +48,18 @@ export function ScalarField(props: ScalarProps): ReactNode {
       />
     )
   }
-  if (kind === 'number') return <NumberField {...props} />
+  if (kind === 'number') {
+    return (
+      <NumberBox
+        {...common}
+        allowDecimal={schema.type !== 'integer'}
+        min={schema.minimum}
+        max={schema.maximum}
+        value={typeof value === 'number' ? value : undefined}
+        onChange={(number) => onChange(number ?? (schema.type ? undefined : null))}
+      />
+    )
+  }
   const text = {
     ...common,
     value: String(value ?? ''),
@@ -57,28 +69,4 @@ export function ScalarField(props: ScalarProps): ReactNode {
   }
   if (long) return <Textarea {...text} autosize maxRows={10} />
   return <TextInput {...text} type={INPUT_TYPES[schema.format ?? '']} />
-}
-
-function NumberField({ label, schema, value, required, error, onChange }: ScalarProps): ReactNode {
-  // "1." and "-" are on the way to a number, and must stay as typed.
-  const [typed, setTyped] = useState<string | number>('')
-  const read = (text: string | number): number | undefined =>
-    text === '' || Number.isNaN(Number(text)) ? undefined : Number(text)
-  const held = typeof value === 'number' ? value : undefined
-  return (
-    <NumberInput
-      {...{ label, required, error }}
-      description={schema.description}
-      hideControls
-      allowDecimal={schema.type !== 'integer'}
-      clampBehavior="none"
-      min={schema.minimum}
-      max={schema.maximum}
-      value={read(typed) === held ? typed : (held ?? '')}
-      onChange={(text) => {
-        setTyped(text)
-        onChange(read(text) ?? (schema.type ? undefined : null))
-      }}
-    />
-  )
 }

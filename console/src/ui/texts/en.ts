@@ -9,6 +9,7 @@ export const en = {
   copyFailed: 'The browser did not allow it. Select the text to copy it.',
   standing: 'Where it stands',
   note: { label: 'Note (optional)', recorded: 'Recorded with your name and the time.' },
+  nothingFound: 'Nothing matches',
   firstPage: 'First page',
   previousPage: 'Previous',
   nextPage: 'Next',

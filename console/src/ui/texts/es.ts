@@ -11,6 +11,7 @@ export const es: typeof en = {
   copyFailed: 'El navegador no lo permitió. Selecciona el texto para copiarlo.',
   standing: 'Situación actual',
   note: { label: 'Nota (opcional)', recorded: 'Queda constancia de tu nombre y de la hora.' },
+  nothingFound: 'No hay coincidencias',
   firstPage: 'Primera página',
   previousPage: 'Anterior',
   nextPage: 'Siguiente',

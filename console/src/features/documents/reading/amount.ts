@@ -1,6 +1,4 @@
-const decimalMark = (locale: string): string =>
-  new Intl.NumberFormat(locale).formatToParts(0.5).find(({ type }) => type === 'decimal')?.value ??
-  '.'
+import { decimalMark } from '../../../i18n/decimal-mark.ts'
 
 /** As "1234.50", whichever way it was typed. Only "1,234" and its like are left to `locale`. */
 export function parseAmount(typed: string, locale: string): string | undefined {

@@ -1,4 +1,4 @@
-import { formatDate, locale } from '../../../ui/index.ts'
+import { formatDay, locale } from '../../../ui/index.ts'
 import {
   type DocumentType,
   type Field,
@@ -46,10 +46,7 @@ export const isDoubtful = ({ found }: Row): boolean =>
 
 /** For the reader. A value that is not of its field's type is shown as it is. */
 export function formatValue(field: Field, value: string, currency?: string): string {
-  if (field.type === 'date' && /^\d{4}-\d\d-\d\d$/.test(value)) {
-    // A date on paper has no time zone.
-    return formatDate(value, { dateStyle: 'long', timeZone: 'UTC' })
-  }
+  if (field.type === 'date' && /^\d{4}-\d\d-\d\d$/.test(value)) return formatDay(value, 'long')
   const amount = isAmount(field) && /^-?\d+(?:\.(\d{1,20}))?$/.exec(value)
   if (!amount) return value
   const digits = amount[1]?.length ?? 0

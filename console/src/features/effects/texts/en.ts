@@ -249,7 +249,11 @@ export const en = {
       done: 'Abandoned. It stays on record as unknown.',
     },
   },
-  giveResult: 'Records the result that a rerun will go on with. Nothing is sent.',
+  giveResult: {
+    label: 'Give a result',
+    does: 'If its run failed for want of the right result, record that here. Then rerun it from the step “{{step}}”. Nothing is sent.',
+    submit: 'Record the result',
+  },
   onlyRecords: 'You checked, and the receiver does not have it. From then on it can be sent again.',
   acceptRisk: 'I understand that this may create a duplicate',
   referenceField: {
@@ -258,7 +262,8 @@ export const en = {
   },
   resultHelp: {
     schema: 'The run goes on with this, as if the receiver had answered it.',
-    example: 'The run goes on with this. The fields are those of the receiver’s last answer.',
+    example:
+      'The run goes on with this, so fill in what it uses. The fields are those of the receiver’s last answer.',
     nothing: 'The run goes on with this. Leave it without a value if the workflow does not use it.',
   },
   theirReason: 'The receiver’s reason',

@@ -251,7 +251,11 @@ export const es: typeof en = {
       done: 'Abandonado. Queda registrado como desconocido.',
     },
   },
-  giveResult: 'Registra el resultado con el que continuará una reejecución. No se envía nada.',
+  giveResult: {
+    label: 'Indicar un resultado',
+    does: 'Si su ejecución falló por no tener el resultado correcto, regístralo aquí. Luego reejecútala desde el paso «{{step}}». No se envía nada.',
+    submit: 'Registrar el resultado',
+  },
   onlyRecords:
     'Comprobaste que el receptor no lo tiene. A partir de entonces se puede enviar de nuevo.',
   acceptRisk: 'Entiendo que esto puede crear un duplicado',
@@ -262,7 +266,7 @@ export const es: typeof en = {
   resultHelp: {
     schema: 'La ejecución continúa con esto, como si fuera la respuesta del receptor.',
     example:
-      'La ejecución continúa con esto. Los campos son los de la última respuesta del receptor.',
+      'La ejecución continúa con esto, así que rellena lo que use. Los campos son los de la última respuesta del receptor.',
     nothing: 'La ejecución continúa con esto. Déjalo sin valor si el flujo no lo usa.',
   },
   theirReason: 'Motivo del receptor',

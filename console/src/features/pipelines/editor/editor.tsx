@@ -2,7 +2,6 @@ import { Button, Group, NativeSelect, Stack, Text } from '@mantine/core'
 import { IconHistory } from '@tabler/icons-react'
 import type { UseQueryResult } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
-import { remember } from '../../../api/cache.ts'
 import {
   Allowed,
   type Api,
@@ -11,6 +10,7 @@ import {
   Notice,
   PageHeader,
   Problem,
+  remember,
   toast,
   useAction,
   useCan,

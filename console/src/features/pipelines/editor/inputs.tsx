@@ -3,26 +3,23 @@ import {
   Input,
   NativeSelect,
   type NativeSelectProps,
-  NumberInput,
   type NumberInputProps,
   TagsInput,
   TextInput,
   type TextInputProps,
 } from '@mantine/core'
-import { createContext, type ReactNode, use, useState } from 'react'
-import { common, formatNumber, language, oneOf } from '../../../ui/index.ts'
+import { createContext, type ReactNode, use } from 'react'
+import { common, FAULTS, language, NumberBox, oneOf } from '../../../ui/index.ts'
 import classes from '../pipelines.module.css'
 import type { Fault, Part } from './part.ts'
 
 /** An earlier version, or a reader who may not publish. */
 export const ReadOnly = createContext(false)
 
-const GENERAL = ['too_small', 'too_big', 'invalid_type', 'invalid_format', 'invalid_value'] as const
-
 /** The server's words are for programmers, and in English, so an input's own come first. */
 export function faultText([fault]: Fault[], wrong?: string): string | undefined {
   if (!fault) return undefined
-  const general = oneOf(GENERAL, fault.code)
+  const general = oneOf(FAULTS, fault.code)
   if (wrong) return wrong
   return !general && language() === 'en' ? fault.message : common(`fault.${general ?? 'other'}`)
 }
@@ -72,31 +69,20 @@ export function TextField({
 }
 
 type NumberFieldProps = Bound<number> &
-  Omit<NumberInputProps, 'part'> & {
+  Omit<NumberInputProps, 'part' | 'value' | 'onChange'> & {
     /** Shown as so many times its value: 100 for a percentage. */
     scale?: number
   }
 
 export function NumberField({ part, wrong, scale = 1, ...input }: NumberFieldProps): ReactNode {
-  // "1." and "-" are on the way to a number, and must stay as typed.
-  const [typed, setTyped] = useState<string | number>('')
   const exact = (value: number): number => Number(value.toPrecision(15))
-  const read = (text: string | number): number | undefined =>
-    text === '' || Number.isNaN(Number(text)) ? undefined : exact(Number(text) / scale)
-  const shown = part.value === undefined ? '' : exact(part.value * scale)
   return (
-    <NumberInput
-      hideControls
-      clampBehavior="none"
-      decimalSeparator={formatNumber(1.5).charAt(1)}
+    <NumberBox
       readOnly={use(ReadOnly)}
-      value={read(typed) === part.value ? typed : shown}
       error={faultText(part.faults, wrong)}
-      onChange={(text) => {
-        setTyped(text)
-        if (read(text) !== part.value) part.set(read(text))
-      }}
       {...input}
+      value={part.value && exact(part.value * scale)}
+      onChange={(shown) => part.set(shown && exact(shown / scale))}
     />
   )
 }

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { freeId, idFrom } from '../../properties/names.ts'
+import { freeId, idFrom } from '../../../ui/index.ts'
 import { t } from '../texts/index.ts'
 import { TextField } from './inputs.tsx'
 import { at, type Part } from './part.ts'

@@ -19,27 +19,31 @@ export interface Draft<Value> {
 
 /** Follows what is published until somebody types. */
 export function useDraft<Value>(published: Value, version: number): Draft<Value> {
-  const [typed, setTyped] = useState<{ value: Value; base: number }>()
+  const [typed, setTyped] = useState<{ value: Value; base: number; from: Value }>()
   const [restarts, setRestarts] = useState(0)
   const [refused, setRefused] = useState({
     count: 0,
     sent: published,
     faults: [] as Problem['errors'],
   })
-  const { value, base } = typed ?? { value: published, base: version }
+  // Changes that were undone are no reason to stay behind a colleague's version.
+  const isKept = typed && (typed.base === version || !isSame(typed.value, typed.from))
+  const { value, base, from } = isKept
+    ? typed
+    : { value: published, base: version, from: published }
   return {
     part: {
       value,
       path: '',
       faults: standingFaults(refused.faults, refused.sent, value),
-      set: (to) => setTyped({ value: to, base }),
+      set: (to) => setTyped({ value: to, base, from }),
     },
     changed: !isSame(value, published),
     base,
     key: `${base} ${restarts}`,
     refusals: refused.count,
     restart(to) {
-      setTyped(to && { value: to, base: version })
+      setTyped(to && { value: to, base: version, from: published })
       setRestarts(restarts + 1)
       setRefused({ ...refused, faults: [] })
     },

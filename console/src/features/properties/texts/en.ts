@@ -23,7 +23,6 @@ export const en = {
   languageHelp: 'The one that its journeys are written in.',
   country: 'Country',
   countryHelp: 'For phone numbers that come with no prefix.',
-  nothingFound: 'Nothing matches',
   journeys: 'Journeys',
   journeyCount_zero: 'None yet',
   journeyCount_one: '{{count}} journey',

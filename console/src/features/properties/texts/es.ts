@@ -25,7 +25,6 @@ export const es: typeof en = {
   languageHelp: 'En el que se escriben sus recorridos.',
   country: 'País',
   countryHelp: 'Para los teléfonos que llegan sin prefijo.',
-  nothingFound: 'No hay coincidencias',
   journeys: 'Recorridos',
   journeyCount_zero: 'Ninguno aún',
   journeyCount_one: '{{count}} recorrido',

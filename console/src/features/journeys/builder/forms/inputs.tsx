@@ -1,14 +1,12 @@
 import { Group, NativeSelect, NumberInput, type NumberInputProps, TextInput } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
-import { formatNumber } from '../../../../ui/index.ts'
+import { decimalMark, locale } from '../../../../ui/index.ts'
 import { languageName } from '../../../properties/places.ts'
 import { type Span, UNIT_MS, type Unit } from '../../model/duration.ts'
 import { LIMITS } from '../../model/types.ts'
 import { EVENTS, worded } from '../../words.ts'
 import { t } from '../texts/index.ts'
 import { type At, Findings, useErrorAt } from './parts.tsx'
-
-export const decimalSeparator = (): string => formatNumber(1.5).charAt(1)
 
 type NumberFieldProps = Omit<NumberInputProps, 'value' | 'onChange'> & {
   value: number
@@ -29,7 +27,7 @@ export function NumberField({ value, onChange, ...input }: NumberFieldProps): Re
       allowNegative={false}
       clampBehavior="none"
       decimalScale={0}
-      decimalSeparator={decimalSeparator()}
+      decimalSeparator={decimalMark(locale())}
       {...input}
       value={typed ?? value}
       error={typed !== undefined && !fits(typed) && t('input.between', { min, max })}

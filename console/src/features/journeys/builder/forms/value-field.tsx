@@ -1,12 +1,12 @@
 import { MultiSelect, NativeSelect, NumberInput, TagsInput, TextInput } from '@mantine/core'
 import type { ReactNode } from 'react'
-import type { Schema } from '../../../../ui/index.ts'
+import { decimalMark, locale, type Schema } from '../../../../ui/index.ts'
 import type { Condition } from '../../model/types.ts'
 import { t as shared } from '../../texts/index.ts'
 import { STATUSES, worded } from '../../words.ts'
 import { useBuilder } from '../context.ts'
 import { t } from '../texts/index.ts'
-import { decimalSeparator, languageOptions } from './inputs.tsx'
+import { languageOptions } from './inputs.tsx'
 
 export type FieldType = Schema<'TemplateVariable'>['type']
 
@@ -77,7 +77,7 @@ export function ValueField({ field, many, value, onChange, ...input }: ValueFiel
       <NumberInput
         {...input}
         hideControls
-        decimalSeparator={decimalSeparator()}
+        decimalSeparator={decimalMark(locale())}
         value={typeof value === 'number' ? value : text}
         onValueChange={({ floatValue }, { source }) => source === 'event' && onChange(floatValue)}
       />
