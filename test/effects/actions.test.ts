@@ -87,7 +87,11 @@ onBothDatabases('An operator', (stage) => {
     await act(engine.effects, 'confirm', doubt.id, { result: { id: 'shp_1' } })
     expect(await engine.result(await rerun(mistyped))).toBe('SHP_1')
     await expectOnly(engine, doubt.id, [])
-    expect(await engine.effects.get(doubt.id)).toMatchObject({ reference: '1', duplicates: 0 })
+    const callback = { name: 'ship', key: doubt.key, reference: 'shp_1' }
+    expect(await engine.effects.report(callback)).toMatchObject({
+      reference: 'shp_1',
+      duplicates: 0,
+    })
     expect(carrier.posts).toHaveLength(2)
   })
 

@@ -81,9 +81,7 @@ export function actionsOf(host: ActionHost, tenant: Confinement): EffectActions 
           )
         }
         const { reference, result } = await checkProof(host.effects, record, options)
-        // A second name for the same operation could be counted as a duplicate.
-        const isNamed = standingOf(record).facts.reference !== undefined
-        note(record, isNamed ? event : { ...event, reference })
+        note(record, { ...event, reference })
         record.result = result
       }),
 

@@ -62,7 +62,17 @@ function isDoubtful({ answer, cleared }: Attempt): boolean {
   return !cleared && (answer === undefined || answer.outcome === 'unknown')
 }
 
-export function factsOf(ledger: readonly LedgerEvent[]): Facts {
+/** A person who confirms again corrects the reference that people gave. It names no second operation. */
+function asCorrected(ledger: readonly LedgerEvent[]): readonly LedgerEvent[] {
+  const last = ledger.findLast((event) => event.type === 'action' && event.reference)
+  if (!last) return ledger
+  return ledger.map((event) =>
+    event.type === 'action' && event !== last ? { ...event, reference: undefined } : event,
+  )
+}
+
+export function factsOf(written: readonly LedgerEvent[]): Facts {
+  const ledger = asCorrected(written)
   const facts: Facts = {
     certainty: 'not_started',
     attempts: [],
