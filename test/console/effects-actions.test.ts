@@ -48,7 +48,30 @@ inBrowser('Settling an effect in the console', (stage) => {
     await review(page, 'effect-confirm-unread')
   })
 
-  it('takes no blank result, and mends one that its run has failed on', async () => {
+  it('confirms with no result only when told that the run needs none', async () => {
+    const workflows = (ship) => [
+      workflow({ name: 'send' }, async (ctx, input) => {
+        await ctx.effect('ship', ship, input)
+        return 'sent'
+      }),
+    ]
+    const desk = await incident(stage, { script: ['ok', 'lose'], workflows })
+    await desk.effectIn('closed')
+    const runId = await desk.start('send')
+    const { id } = await untilEffect(desk.engine, runId, 'needs_person')
+    const page = await desk.open(`effects/${id}`)
+    const dialog = await ask(page, 'Confirm it happened')
+    await dialog.getByRole('textbox', { name: 'ID', exact: true }).waitFor()
+    expect(await button(dialog, 'Record that it happened').isDisabled()).toBe(true)
+    await dialog.getByLabel('The run needs no result').check()
+    await review(page, 'effect-no-result-en')
+    await answer(page, 'Record that it happened')
+    expect(await desk.engine.result(runId)).toBe('sent')
+    expect((await desk.engine.effects.get(id)).result ?? null).toBeNull()
+    expect(desk.carrier.posts).toHaveLength(2)
+  })
+
+  it('mends a result that its run has failed on', async () => {
     const workflows = (ship) => [
       workflow(
         { name: 'label' },
@@ -62,8 +85,6 @@ inBrowser('Settling an effect in the console', (stage) => {
     const page = await desk.open(`effects/${(await untilEffect(engine, id, 'needs_person')).id}`)
     const dialog = await ask(page, 'Confirm it happened')
     const field = dialog.getByRole('textbox', { name: 'ID', exact: true })
-    await field.waitFor()
-    expect(await button(dialog, 'Record that it happened').isDisabled()).toBe(true)
     await field.fill('a typo')
     await answer(page, 'Record that it happened')
     await untilRun(engine, id, { status: 'failed' })
@@ -71,6 +92,8 @@ inBrowser('Settling an effect in the console', (stage) => {
     await button(page, 'Give a result').waitFor()
     await review(page, 'effect-give-result-en')
     await ask(page, 'Give a result')
+    await field.waitFor()
+    expect(await button(dialog, 'Record the result').isDisabled()).toBe(true)
     await field.fill('shp_2')
     await review(page, 'effect-give-result-dialog-en')
     await answer(page, 'Record the result')

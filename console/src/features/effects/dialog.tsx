@@ -23,6 +23,7 @@ export interface Draft {
   reference?: string
   /** The result or the corrected input, once it has been edited. */
   edited?: { value: unknown }
+  goesWithout?: boolean
 }
 
 const ROUTES = {
@@ -68,7 +69,10 @@ export function DecisionDialog(props: DecisionProps): ReactNode {
   const edit = (to: unknown): void => onChange({ ...draft, edited: { value: to } })
   // Nothing checks a result that has no schema, so an example's blanks are never sent as one.
   const isBlank = form?.from === 'example' && !draft.edited
-  const isAwaited = useIsAwaited(seen, action === 'confirm')
+  const result = isBlank ? undefined : value
+  const asksToGoWithout = useIsAwaited(seen, action === 'confirm') && isBlank
+  const replacesResult = givesResult(action, seen) && !seen.error
+  const lacksResult = replacesResult ? result === undefined : asksToGoWithout && !draft.goesWithout
   const note = draft.note?.trim() || undefined
   const reasoned = oneOf(['declareNotStarted', 'authorizeNew'], action)
 
@@ -80,7 +84,6 @@ export function DecisionDialog(props: DecisionProps): ReactNode {
     }
     if (action !== 'confirm') return api.post(ROUTES[action], { path, body })
     const reference = draft.reference?.trim() || undefined
-    const result = isBlank ? undefined : value
     return api.post(ROUTES.confirm, { path, body: { ...body, reference, result } })
   }
 
@@ -91,7 +94,7 @@ export function DecisionDialog(props: DecisionProps): ReactNode {
       done={t(`action.${action}.done`)}
       size={action === 'correct' ? 'xl' : 'lg'}
       danger={action === 'authorizeNew'}
-      disabled={(reasoned && !note) || (action === 'confirm' && (!form || (isBlank && isAwaited)))}
+      disabled={(reasoned && !note) || (action === 'confirm' && (!form || lacksResult))}
       {...{ act, onClose }}
       onDone={({ id }) => {
         onChange({})
@@ -107,6 +110,7 @@ export function DecisionDialog(props: DecisionProps): ReactNode {
             <Risk action={action} />
           </div>
           {reasoned && <Notice tone="warn">{t(`action.${reasoned}.warning`)}</Notice>}
+          {replacesResult && <Notice tone="warn">{t('giveResult.warning')}</Notice>}
           {action !== 'correct' && action !== 'authorizeNew' && (
             <Facts facts={[{ label: t('key'), value: <CopyableId id={seen.key} /> }]} />
           )}
@@ -115,10 +119,15 @@ export function DecisionDialog(props: DecisionProps): ReactNode {
             <ProofFields
               {...{ form, value, error }}
               reference={draft.reference ?? ''}
-              onReference={
-                seen.reference ? undefined : (reference) => onChange({ ...draft, reference })
-              }
+              onReference={(reference) => onChange({ ...draft, reference })}
               onChange={edit}
+            />
+          )}
+          {asksToGoWithout && !replacesResult && (
+            <Checkbox
+              label={t('goWithout')}
+              checked={draft.goesWithout ?? false}
+              onChange={({ target }) => onChange({ ...draft, goesWithout: target.checked })}
             />
           )}
           {action === 'correct' && <CorrectionFields {...{ seen, value, error }} onChange={edit} />}

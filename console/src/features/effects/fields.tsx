@@ -15,24 +15,21 @@ interface Editing {
 interface ProofProps extends Editing {
   form: ResultForm | undefined
   reference: string
-  /** Absent if the effect has its reference already. */
-  onReference?: (reference: string) => void
+  onReference: (reference: string) => void
 }
 
 export function ProofFields({ form, reference, onReference, ...editing }: ProofProps): ReactNode {
   return (
     <>
-      {onReference && (
-        <TextInput
-          data-autofocus
-          label={t('referenceField.label')}
-          description={t('referenceField.help')}
-          maxLength={1000}
-          value={reference}
-          error={fieldError(editing.error, 'reference')}
-          onChange={({ target }) => onReference(target.value)}
-        />
-      )}
+      <TextInput
+        data-autofocus
+        label={t('referenceField.label')}
+        description={t('referenceField.help')}
+        maxLength={1000}
+        value={reference}
+        error={fieldError(editing.error, 'reference')}
+        onChange={({ target }) => onReference(target.value)}
+      />
       <div>
         <Input.Label labelElement="div">{t('result')}</Input.Label>
         {form && <Input.Description>{t(`resultHelp.${form.from}`)}</Input.Description>}

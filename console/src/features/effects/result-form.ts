@@ -16,12 +16,16 @@ export function useResultForm(
   enabled: boolean,
 ): { form?: ResultForm; error?: Error | null } {
   const schemas = useGet('/effects/schemas', {}, { enabled })
-  const query = { name, certainty: 'confirmed', limit: 1 } as const
+  const query = { name, certainty: 'confirmed', limit: 20 } as const
   const examples = useGet('/effects', { query }, { enabled })
   if (!schemas.data || !examples.data) return { error: schemas.error ?? examples.error }
   const schema = schemas.data.items.find((each) => each.name === name)?.resultSchema
   if (schema) return { form: { from: 'schema', schema, blank: blankOf(schema) } }
-  const example = examples.data.items[0]?.result ?? undefined
+  // What people typed is no example: it may be the very mistake that is being mended.
+  const example = examples.data.items.find(
+    ({ result, decisions }) =>
+      result != null && !decisions.some(({ action }) => action === 'confirm'),
+  )?.result
   if (example === undefined) return { form: { from: 'nothing', blank: undefined } }
   return { form: { from: 'example', blank: emptied(example) } }
 }

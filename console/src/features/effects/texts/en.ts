@@ -252,8 +252,11 @@ export const en = {
   giveResult: {
     label: 'Give a result',
     does: 'If its run failed for want of the right result, record that here. Then rerun it from the step “{{step}}”. Nothing is sent.',
+    warning:
+      'Before you rerun, look at the run’s later effects. One that the old result identifies would be sent again, as a new one.',
     submit: 'Record the result',
   },
+  goWithout: 'The run needs no result',
   onlyRecords: 'You checked, and the receiver does not have it. From then on it can be sent again.',
   acceptRisk: 'I understand that this may create a duplicate',
   referenceField: {

@@ -254,8 +254,11 @@ export const es: typeof en = {
   giveResult: {
     label: 'Indicar un resultado',
     does: 'Si su ejecución falló por no tener el resultado correcto, regístralo aquí. Luego reejecútala desde el paso «{{step}}». No se envía nada.',
+    warning:
+      'Antes de reejecutar, revisa los efectos posteriores. Si alguno se identifica por el resultado anterior, se enviaría otra vez, como uno nuevo.',
     submit: 'Registrar el resultado',
   },
+  goWithout: 'La ejecución no necesita resultado',
   onlyRecords:
     'Comprobaste que el receptor no lo tiene. A partir de entonces se puede enviar de nuevo.',
   acceptRisk: 'Entiendo que esto puede crear un duplicado',
