@@ -10,37 +10,54 @@ const FORMS = {
   sources: ['settings/sources', () => 'Connect a hotel system', { 'Client ID': 'a', Secret: 'b' }],
 }
 
-inBrowser('A form whose answer is lost, sent again,', (stage) => {
-  it.each(Object.keys(FORMS))('adds one to the %s, as it was last typed', async (list) => {
-    const [path, button, fields] = FORMS[list]
-    const { api, ...served } = await hotelGroup(stage(), { mar: 'Mar Azul' })
-    const read = async () => (await api.ok('GET', `/${list}`)).items
-    const before = await read()
-    const page = await openConsole(served, `/t/acme/${path}`)
-    const { words, main, dialog, fill, press } = hotelSteps(page)
-    const send = () => dialog.locator('[type=submit]').click()
-    await press(button(words))
-    for (const [label, value] of Object.entries({ Name: 'Sol', ...fields }))
-      await fill(label, value)
+/** Opens a form, names it Sol and sends it. The answer is lost, after or before it is saved. */
+async function sentInVain(stage, list, { saved }) {
+  const [path, button, fields] = FORMS[list]
+  const { api, ...served } = await hotelGroup(stage, { mar: 'Mar Azul' })
+  const read = async () => (await api.ok('GET', `/${list}`)).items
+  const before = await read()
+  const page = await openConsole(served, `/t/acme/${path}`)
+  const { words, main, dialog, fill, press } = hotelSteps(page)
+  const submit = dialog.locator('[type=submit]')
+  await press(button(words))
+  for (const [label, value] of Object.entries({ Name: 'Sol', ...fields })) await fill(label, value)
 
-    let lost = 0
-    await page.route(`**/${list}/*`, async (route) => {
-      if (route.request().method() !== 'PUT' || lost === 2) return route.fallback()
-      await route.fetch()
-      await route.abort()
-      lost++
-    })
-    await send()
-    await expectText(dialog, 'The server did not answer')
+  let isLost = false
+  await page.route(`**/${list}/*`, async (route) => {
+    if (route.request().method() !== 'PUT' || isLost) return route.fallback()
+    isLost = true
+    if (saved) await route.fetch()
+    await route.abort()
+  })
+  await submit.click()
+  await expectText(dialog, 'The server did not answer')
+
+  const sendAgain = async () => {
+    await submit.click()
+    await submit.waitFor({ state: 'detached' })
+    return (await read()).filter(({ id }) => !before.some((each) => each.id === id))
+  }
+  return { api, main, fill, sendAgain }
+}
+
+inBrowser('A form whose answer is lost, sent again,', (stage) => {
+  it.each(Object.keys(FORMS))('adds just one to the %s', async (list) => {
+    const { main, sendAgain } = await sentInVain(stage(), list, { saved: true })
     // The page behind has read it by now, and the form must not take it for a namesake.
     await expectText(main, /\bSol\b/)
-    await send()
-    await expect.poll(() => lost).toBe(2)
+    expect(await sendAgain()).toMatchObject([
+      { id: expect.stringMatching(/^sol(-mar)?$/), name: 'Sol' },
+    ])
+  })
 
+  it('leaves alone the hotel that a colleague has made under its first name', async () => {
+    const { api, fill, sendAgain } = await sentInVain(stage(), 'properties', { saved: false })
+    const theirs = { name: 'Sol', timeZone: 'America/Lima', language: 'es', from: 'a@sol.example' }
+    await api.ok('PUT', '/properties/sol', theirs)
     await fill('Name', 'Sol y Luna')
-    await send()
-    await dialog.locator('[type=submit]').waitFor({ state: 'detached' })
-    const added = (await read()).filter(({ id }) => !before.some((each) => each.id === id))
-    expect(added).toMatchObject([{ id: expect.stringMatching(/^sol(-mar)?$/), name: 'Sol y Luna' }])
+    expect(await sendAgain()).toMatchObject([
+      { id: 'sol', ...theirs },
+      { id: 'sol-y-luna', name: 'Sol y Luna' },
+    ])
   })
 })

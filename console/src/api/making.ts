@@ -1,8 +1,9 @@
+import { hashKey } from '@tanstack/react-query'
 import { useState } from 'react'
 import { Problem } from './problem.ts'
 
 export interface Making {
-  /** The id of a save whose answer was lost. What has it now is the form's own, not a namesake. */
+  /** The id under which these same settings were sent, with no answer. It is no namesake's. */
   lostId: string | undefined
   make: <Result>(
     chooseId: () => Promise<string>,
@@ -12,10 +13,12 @@ export interface Making {
 
 /**
  * For a form that makes one thing with a PUT. That has no Idempotency-Key, so after a lost answer
- * the form keeps its id, and sending it again makes no second one.
+ * the same settings keep their id. Changed ones do not: a colleague may have taken it since.
  */
-export function useMaking(): Making {
-  const [lostId, setLostId] = useState<string>()
+export function useMaking(settings: object): Making {
+  const [lost, setLost] = useState<{ id: string; sent: string }>()
+  const sent = hashKey([settings])
+  const lostId = lost?.sent === sent ? lost.id : undefined
   return {
     lostId,
     async make(chooseId, save) {
@@ -23,7 +26,7 @@ export function useMaking(): Making {
       try {
         return await save(id)
       } catch (error) {
-        if (!(error instanceof Problem && error.refused)) setLostId(id)
+        if (!(error instanceof Problem && error.refused)) setLost({ id, sent })
         throw error
       }
     },

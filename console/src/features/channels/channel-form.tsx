@@ -22,12 +22,14 @@ interface ChannelFormProps {
 
 export function ChannelForm({ type, all, channel, onDone, onClose }: ChannelFormProps): ReactNode {
   const stored = channel && { ...settingsOf(channel), name: channelName(channel) }
-  const { make, lostId } = useMaking()
-  const others = all.filter((other) => other.type === type && other.id !== (channel?.id ?? lostId))
+  const alike = all.filter((other) => other.type === type && other.id !== channel?.id)
   const [settings, onChange] = useState<Settings>(
-    stored ?? { ...BLANK[type], name: '', default: !others.some((other) => other.default) },
+    stored ?? { ...BLANK[type], name: '', default: !alike.some((other) => other.default) },
   )
-  const taken = others.some((other) => plain(channelName(other)) === plain(settings.name ?? ''))
+  const { make, lostId } = useMaking(settings)
+  const taken = alike.some(
+    (other) => other.id !== lostId && plain(channelName(other)) === plain(settings.name ?? ''),
+  )
   return (
     <ActionDialog
       title={channel ? t('editTitle', { name: channelName(channel) }) : t(`${type}.new`)}

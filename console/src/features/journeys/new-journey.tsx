@@ -2,8 +2,10 @@ import { Group, Radio, Select, Stack, Text, TextInput } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
 import {
   ActionDialog,
+  type Api,
   fieldError,
   Loaded,
+  Problem,
   SearchSelect,
   useGet,
   useGo,
@@ -28,7 +30,6 @@ export function NewJourney({ hotels, first, onClose }: NewJourneyProps): ReactNo
   const [chosenLanguage, setLanguage] = useState<string | null>(null)
   const [starter, setStarter] = useState('welcome')
   const [typedName, setName] = useState<string>()
-  const { make, lostId } = useMaking()
   const language = chosenLanguage ?? (/^es\b/.test(hotel.language) ? 'es' : 'en')
   // They differ by hotel in nothing but its id, so the list stays up while the hotel changes.
   const starters = useGet(
@@ -44,8 +45,15 @@ export function NewJourney({ hotels, first, onClose }: NewJourneyProps): ReactNo
   }
   const start = starters.data?.items.find(({ id }) => id === starter)?.journey ?? blank
   const draft = { ...start, property: hotel.id, name: typedName ?? start.name }
-  // Revision 0 insists that it is new, and after a lost answer it may not be.
-  const revision = lostId ? undefined : 0
+  const { make, lostId } = useMaking(draft)
+  const save = (api: Api, id: string): Promise<{ id: string }> =>
+    api
+      .put('/journeys/{id}', { path: { id }, body: { ...draft, revision: 0 } })
+      .catch((error: unknown) => {
+        // The request whose answer was lost has made it.
+        if (id === lostId && error instanceof Problem && error.status === 409) return { id }
+        throw error
+      })
   return (
     <ActionDialog
       size={620}
@@ -55,7 +63,7 @@ export function NewJourney({ hotels, first, onClose }: NewJourneyProps): ReactNo
       act={(api) =>
         make(
           () => newJourneyId(api, draft),
-          (id) => api.put('/journeys/{id}', { path: { id }, body: { ...draft, revision } }),
+          (id) => save(api, id),
         )
       }
       staysOpen

@@ -60,7 +60,7 @@ function NewHotelDialog({
   const [typed, setTyped] = useState<Partial<Form>>({})
   const form = { ...blankForm(like), ...typed }
   const change = (changes: Partial<Form>): void => setTyped({ ...typed, ...changes })
-  const { make, lostId } = useMaking()
+  const { make, lostId } = useMaking(typed)
   const taken = useHotels().some(
     ({ id, name }) => id !== lostId && plain(name) === plain(form.name),
   )

@@ -23,7 +23,7 @@ export function SourceForm({ all, source, onClose }: SourceFormProps): ReactNode
     source ? draftOf(source) : { name: 'Apaleo', preset: 'apaleo' },
   )
   const change: Editing['change'] = (changes) => setDraft({ ...draft, ...changes })
-  const { make, lostId } = useMaking()
+  const { make, lostId } = useMaking(draft)
   const taken =
     !source && all.some(({ id, name }) => id !== lostId && plain(name) === plain(draft.name))
   const choose = (isApaleo: boolean): void =>
