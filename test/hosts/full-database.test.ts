@@ -4,7 +4,7 @@ import { createEngine, effect, workflow } from 'certeza'
 import { expect, it, onTestFinished } from 'vitest'
 import { fails } from '../cli/command.ts'
 import { hasPostgresPrograms } from '../support/cluster.js'
-import { describeIf } from '../support/engine.ts'
+import { describeIf, gate } from '../support/engine.ts'
 import { ADMIN_KEY, serve } from '../support/server.ts'
 import { cluster, describeWithDisks, SOON, smallDisk } from './support.ts'
 
@@ -14,10 +14,16 @@ const bulky = () => randomBytes(45_000).toString('base64')
 /** Fills the disk under a working service, first for its tables and then for its log. */
 async function fillAndFree(disk, database, restart?) {
   const sent = []
+  const ids = []
   const ship = effect({ name: 'ship', timeout: '5m', send: (id) => void sent.push(id) })
+  const labelling = gate()
   const order = workflow({ name: 'order' }, async (ctx) => {
     await ctx.waitForSignal('approved')
-    await ctx.step('label', bulky, { retry: { attempts: 1 } })
+    const label = async () => {
+      if (ctx.runId === ids[1]) await labelling.pass()
+      return bulky()
+    }
+    await ctx.step('label', label, { retry: { attempts: 1 } })
     await ctx.effect('ship', ship, ctx.runId)
   })
   const errors = []
@@ -26,13 +32,15 @@ async function fillAndFree(disk, database, restart?) {
   onTestFinished(() => engine.close())
   const { api, url, logs } = await serve(engine)
   await engine.work({ lease: '5s' })
-  const ids = []
   for (let count = 0; count < 5; count++) ids.push((await engine.start(order)).id)
   await engine.signal(ids[0], 'approved')
   await engine.result(ids[0])
 
-  disk.fill()
+  // The disk fills in the middle of a step. Even a signal sent after that could need a new page.
   await engine.signal(ids[1], 'approved')
+  await labelling.reached
+  disk.fill()
+  labelling.open()
   const reach = { CERTEZA_URL: url, CERTEZA_KEY: ADMIN_KEY }
   const [error, reply, line] = await Promise.all([
     engine.start(order, bulky()).catch((thrown) => thrown),
