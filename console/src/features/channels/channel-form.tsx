@@ -1,7 +1,7 @@
 import { Checkbox, Text, TextInput } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
-import { ActionDialog, fieldError, plain, useMaking } from '../../ui/index.ts'
-import { type Channel, channelName, newChannelId, type Settings, settingsOf } from './data.ts'
+import { ActionDialog, fieldError, newId, plain, useMaking } from '../../ui/index.ts'
+import { type Channel, channelName, type Settings, settingsOf } from './data.ts'
 import { SmtpFields, TwilioFields, WebhookFields } from './fields.tsx'
 import { t } from './texts/index.ts'
 
@@ -37,7 +37,7 @@ export function ChannelForm({ type, all, channel, onDone, onClose }: ChannelForm
       disabled={taken}
       act={(api) =>
         make(
-          async () => channel?.id ?? newChannelId(api, settings),
+          async () => channel?.id ?? newId(api, '/channels', settings.name ?? '', settings.type),
           (id) => api.put('/channels/{id}', { path: { id }, body: settings }),
         )
       }

@@ -1,5 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query'
-import { type Api, freeId, idFrom, type Reply, type Schema, useGet, WHOLE } from '../../ui/index.ts'
+import { type Reply, type Schema, useGet, WHOLE } from '../../ui/index.ts'
 
 export type Channel = Schema<'Channel'>
 export type Settings = Schema<'ChannelSettings'>
@@ -13,8 +13,4 @@ export const channelName = ({ name, id }: Channel): string => name || id
 
 export function settingsOf({ id, hasCredential, updatedAt, ...settings }: Channel): Settings {
   return settings
-}
-
-export async function newChannelId(api: Api, { name = '', type }: Settings): Promise<string> {
-  return freeId(idFrom(name, type), (await api.get('/channels', { query: WHOLE })).items)
 }

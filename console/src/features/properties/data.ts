@@ -1,14 +1,5 @@
 import type { UseQueryResult } from '@tanstack/react-query'
-import {
-  type Api,
-  freeId,
-  idFrom,
-  locale,
-  type Reply,
-  type Schema,
-  useGet,
-  WHOLE,
-} from '../../ui/index.ts'
+import { type Api, locale, type Reply, type Schema, useGet, WHOLE } from '../../ui/index.ts'
 
 export type Property = Schema<'Property'>
 export type Settings = Omit<Property, 'id'>
@@ -36,9 +27,3 @@ export function useHotelName(): (id: string) => string {
 
 export const saveProperty = (api: Api, id: string, body: Settings): Promise<Property> =>
   api.put('/properties/{id}', { path: { id }, body })
-
-export async function newPropertyId(api: Api, name: string): Promise<string> {
-  // Read afresh, since saving under an id that is in use would replace that hotel.
-  const { items } = await api.get('/properties', { query: WHOLE })
-  return freeId(idFrom(name, 'hotel'), items)
-}

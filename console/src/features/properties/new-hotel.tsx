@@ -1,9 +1,9 @@
 import { Button, Checkbox } from '@mantine/core'
 import { IconPlus } from '@tabler/icons-react'
 import { type ReactNode, useState } from 'react'
-import { ActionDialog, Allowed, plain, useFilters, useMaking } from '../../ui/index.ts'
+import { ActionDialog, Allowed, newId, plain, useFilters, useMaking } from '../../ui/index.ts'
 import { NameField, PlaceFields, SenderField } from './basics.tsx'
-import { newPropertyId, type Property, saveProperty, useHotels } from './data.ts'
+import { type Property, saveProperty, useHotels } from './data.ts'
 import { blankForm, type Form, settingsOf } from './form.ts'
 import { QuietHours } from './limits.tsx'
 import { t } from './texts/index.ts'
@@ -71,7 +71,7 @@ function NewHotelDialog({
       disabled={taken}
       act={(api) =>
         make(
-          () => newPropertyId(api, form.name),
+          () => newId(api, '/properties', form.name, 'hotel'),
           (id) => saveProperty(api, id, settingsOf(form)),
         )
       }

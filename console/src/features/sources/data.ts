@@ -1,4 +1,4 @@
-import { type Api, type Body, freeId, idFrom, type Schema, WHOLE } from '../../ui/index.ts'
+import type { Body, Schema } from '../../ui/index.ts'
 
 export type Source = Schema<'Source'>
 export type Delivery = Schema<'SourceDelivery'>
@@ -13,10 +13,6 @@ export interface Editing {
 
 export function draftOf({ id, url, hasSecret, heardAt, createdAt, ...settings }: Source): Draft {
   return settings
-}
-
-export async function newSourceId(api: Api, name: string): Promise<string> {
-  return freeId(idFrom(name, 'source'), (await api.get('/sources', { query: WHOLE })).items)
 }
 
 /** Each of our ids, with their words for it as they are typed: separated by commas. */

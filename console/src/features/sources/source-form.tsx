@@ -1,11 +1,11 @@
 import { NativeSelect, SimpleGrid, TextInput } from '@mantine/core'
 import { type ReactNode, useState } from 'react'
-import { ActionDialog, fieldError, plain, useFilters, useMaking } from '../../ui/index.ts'
+import { ActionDialog, fieldError, newId, plain, useFilters, useMaking } from '../../ui/index.ts'
 import { FIELDS } from '../imports/mapping.tsx'
 import { t as shared } from '../imports/texts/index.ts'
 import { STATUSES, worded } from '../journeys/words.ts'
 import { useHotelOptions } from '../properties/data.ts'
-import { type Draft, draftOf, type Editing, newSourceId, type Source } from './data.ts'
+import { type Draft, draftOf, type Editing, type Source } from './data.ts'
 import { Access, Section, Setting, toBody, Words } from './sections.tsx'
 import { t } from './texts/index.ts'
 
@@ -40,7 +40,7 @@ export function SourceForm({ all, source, onClose }: SourceFormProps): ReactNode
       disabled={taken}
       act={(api) =>
         make(
-          async () => source?.id ?? newSourceId(api, draft.name),
+          async () => source?.id ?? newId(api, '/sources', draft.name, 'source'),
           (id) => api.put('/sources/{id}', { path: { id }, body: toBody(draft) }),
         )
       }

@@ -1,7 +1,6 @@
 import { useSyncExternalStore } from 'react'
 import { v4 as uuid } from 'uuid'
-import { refresh } from '../../../api/cache.ts'
-import { postForm } from '../../../ui/index.ts'
+import { postForm, refresh } from '../../../ui/index.ts'
 import type { Summary } from '../data.ts'
 
 /** A browser allows six connections to a host, and the page needs some for itself. */
